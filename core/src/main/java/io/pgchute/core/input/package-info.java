@@ -1,0 +1,8 @@
+/**
+ * Turns a file or pipe into chunks of whole records: decompress, decode, sniff, split. Needs no
+ * database. Depends on {@code format}, {@code spec}, {@code result} and {@code json}.
+ */
+@NullMarked
+package io.pgchute.core.input;
+
+import org.jspecify.annotations.NullMarked;

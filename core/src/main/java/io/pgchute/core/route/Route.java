@@ -1,0 +1,39 @@
+package io.pgchute.core.route;
+
+import io.pgchute.core.result.LoadResult;
+import io.pgchute.core.result.Progress;
+import java.util.Optional;
+import java.util.UUID;
+
+/**
+ * A way to the database: direct, or through Kafka. Safe for several threads.
+ *
+ * <p>Every method throws a {@code LoadException} whose code {@code isOutage()} when the database or
+ * the broker cannot be reached. The load has then not committed by this call.
+ */
+public interface Route extends AutoCloseable {
+  /** Fails quickly unless loads could be taken now. */
+  void check();
+
+  /**
+   * Runs a load and waits for its outcome. Bad data, a missing table and the like give a {@code
+   * FAILED} result, which is final for that id. Running an id again gives its first outcome.
+   *
+   * <p>The id stays undecided, and may be run again, after a {@code PENDING} result, an outage, an
+   * interrupt, or a {@code LoadException} with {@code INPUT_CHANGED}, {@code NO_LEDGER} or {@code
+   * USAGE}.
+   */
+  LoadResult load(Load load, Progress.Listener progress) throws InterruptedException;
+
+  /** What became of a load: {@code PENDING} while it runs, and empty when nothing knows the id. */
+  Optional<LoadResult> status(UUID loadId) throws InterruptedException;
+
+  /**
+   * Stops a load unless it has ended, and keeps it from ever being applied. Returns its outcome,
+   * which is {@code COMMITTED} if the cancel came too late.
+   */
+  LoadResult cancel(UUID loadId) throws InterruptedException;
+
+  @Override
+  void close();
+}

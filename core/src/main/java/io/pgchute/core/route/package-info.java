@@ -1,0 +1,8 @@
+/**
+ * What the command line and the file bridge ask of either route. Depends on {@code input}, {@code
+ * spec} and {@code result}.
+ */
+@NullMarked
+package io.pgchute.core.route;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,245 @@
+package io.pgchute.core.spec;
+
+import java.util.Optional;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** The table of load options. A key is the flag without its dashes, and is never renamed. */
+public enum Option {
+  TABLE(Group.TARGET, "table", Kind.text("NAME"), null, "The table, with or without its schema."),
+  MODE(Group.TARGET, "mode", Kind.oneOf("append"), "append", "How rows are written."),
+  FORCE(Group.TARGET, "force", Kind.FLAG, null, "Load a file again although the ledger has it."),
+
+  FORMAT(Group.FILE, "format", Kind.oneOf("csv"), "csv", "The format of the input."),
+  DELIMITER(
+      Group.FILE,
+      "delimiter",
+      Kind.CHARACTER,
+      null,
+      "The field separator; \\t and tab work. Sniffed, else a comma."),
+  QUOTE(
+      Group.FILE,
+      "quote",
+      Kind.CHARACTER_OR_NONE,
+      null,
+      "The quote character, or none. Sniffed, else a double quote."),
+  ESCAPE(
+      Group.FILE,
+      "escape",
+      Kind.CHARACTER,
+      null,
+      "What stands before a quote inside quotes. By default the quote itself."),
+  QUOTING(
+      Group.FILE,
+      "quoting",
+      Kind.oneOf("standard", "copy"),
+      "standard",
+      "standard: a quote inside an unquoted field is data. copy: it opens quoting, as in COPY."),
+  ENCODING(
+      Group.FILE,
+      "encoding",
+      Kind.CHARSET,
+      null,
+      "The character set. By default UTF-8, or what a byte order mark says."),
+  SKIP(
+      Group.FILE,
+      "skip",
+      Kind.count(0, Long.MAX_VALUE),
+      null,
+      "Leading lines to pass over. By default title lines are sniffed."),
+  KEEP_BLANK_ROWS(
+      Group.FILE,
+      "keep-blank-rows",
+      Kind.FLAG,
+      null,
+      "Load a row whose fields are all empty, as COPY does, instead of skipping it."),
+
+  HEADER(
+      Group.COLUMNS,
+      "header",
+      Kind.oneOf("auto", "names", "skip", "none"),
+      "auto",
+      "names: the first record names the columns. auto: it does if any field names one."),
+  COLUMNS(
+      Group.COLUMNS,
+      "columns",
+      Kind.text("A,B,-,C"),
+      null,
+      "The column for each field, in order; - drops a field."),
+  RENAME(
+      Group.COLUMNS, "rename", Kind.PAIRS, null, "Send the field with header FROM to column TO."),
+  IGNORE_EXTRA_COLUMNS(
+      Group.COLUMNS,
+      "ignore-extra-columns",
+      Kind.FLAG,
+      null,
+      "Drop fields whose header names no column."),
+
+  NULL(
+      Group.VALUES,
+      "null",
+      Kind.TEXTS,
+      null,
+      "An unquoted field that means NULL. By default the empty one."),
+  FORCE_NULL(
+      Group.VALUES,
+      "force-null",
+      Kind.text("COLS"),
+      null,
+      "Columns in which a quoted null text is NULL too."),
+  FORCE_NOT_NULL(
+      Group.VALUES,
+      "force-not-null",
+      Kind.text("COLS"),
+      null,
+      "Columns in which an unquoted null text is text."),
+  TIMEZONE(
+      Group.VALUES,
+      "timezone",
+      Kind.text("ZONE"),
+      null,
+      "The zone of times that have no offset. By default the database's."),
+  DATE_ORDER(
+      Group.VALUES,
+      "date-order",
+      Kind.oneOf("dmy", "mdy", "ymd"),
+      null,
+      "How to read a date such as 03/04/2026."),
+
+  WORKERS(
+      Group.TUNING,
+      "workers",
+      Kind.count(1, 1024),
+      null,
+      "Parser threads on the direct route. By default one per core."),
+  CHUNK_SIZE(
+      Group.TUNING,
+      "chunk-size",
+      Kind.SIZE,
+      "900KiB",
+      "Bytes of input per chunk. A chunk always holds at least one record."),
+  MAX_RECORD_SIZE(
+      Group.TUNING, "max-record-size", Kind.SIZE, "64MiB", "The largest record that is accepted."),
+  WAIT(
+      Group.TUNING,
+      "wait",
+      Kind.DURATION,
+      null,
+      "How long to wait for the outcome. By default without limit."),
+  LOCK_TIMEOUT(
+      Group.TUNING,
+      "lock-timeout",
+      Kind.DURATION,
+      "10s",
+      "How long to wait for a lock that an application holds.");
+
+  /** The headings under which options are listed. */
+  public enum Group {
+    TARGET("Target"),
+    FILE("File"),
+    COLUMNS("Columns"),
+    VALUES("Values"),
+    TUNING("Tuning");
+
+    private final String title;
+
+    Group(String title) {
+      this.title = title;
+    }
+
+    public String title() {
+      return title;
+    }
+  }
+
+  /**
+   * What an option's value looks like.
+   *
+   * @param label the placeholder in help text; empty for a flag
+   * @param check throws {@link IllegalArgumentException} with what a value must be
+   */
+  record Kind(String label, boolean repeats, Consumer<String> check) {
+    static final Kind FLAG = new Kind("", false, value -> Values.oneOf(value, "true", "false"));
+    static final Kind TEXTS = new Kind("TEXT", true, value -> {});
+    static final Kind PAIRS = new Kind("FROM=TO", true, Values::pair);
+    static final Kind CHARACTER = new Kind("CHAR", false, Values::character);
+    static final Kind CHARACTER_OR_NONE = new Kind("CHAR|none", false, Values::characterOrNone);
+    static final Kind CHARSET = new Kind("NAME", false, Values::charset);
+    static final Kind SIZE = new Kind("BYTES", false, Values::size);
+    static final Kind DURATION = new Kind("DURATION", false, Values::duration);
+
+    static Kind text(String label) {
+      return new Kind(label, false, Values::notBlank);
+    }
+
+    static Kind oneOf(String... choices) {
+      return new Kind(String.join("|", choices), false, value -> Values.oneOf(value, choices));
+    }
+
+    static Kind count(long min, long max) {
+      return new Kind("N", false, value -> Values.count(value, min, max));
+    }
+  }
+
+  private final Group group;
+  private final String key;
+
+  @SuppressWarnings("ImmutableEnumChecker") // Its check is a stateless function.
+  private final Kind kind;
+
+  private final @Nullable String defaultValue;
+  private final String help;
+
+  Option(Group group, String key, Kind kind, @Nullable String defaultValue, String help) {
+    this.group = group;
+    this.key = key;
+    this.kind = kind;
+    this.defaultValue = defaultValue;
+    this.help = help;
+  }
+
+  public static Optional<Option> ofKey(String key) {
+    for (Option option : values()) {
+      if (option.key.equals(key)) {
+        return Optional.of(option);
+      }
+    }
+    return Optional.empty();
+  }
+
+  public Group group() {
+    return group;
+  }
+
+  public String key() {
+    return key;
+  }
+
+  /** The placeholder for the value in help text. */
+  public String label() {
+    return kind.label();
+  }
+
+  public boolean isFlag() {
+    return kind.label().isEmpty();
+  }
+
+  public boolean repeats() {
+    return kind.repeats();
+  }
+
+  public Optional<String> defaultValue() {
+    return Optional.ofNullable(defaultValue);
+  }
+
+  public String help() {
+    return help;
+  }
+
+  void check(String value) {
+    if (value.indexOf('\0') >= 0) {
+      throw new IllegalArgumentException("must not hold a NUL character");
+    }
+    kind.check().accept(value);
+  }
+}

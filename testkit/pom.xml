@@ -1,0 +1,26 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0"
+         xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+         xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>io.pgchute</groupId>
+    <artifactId>pgchute</artifactId>
+    <version>0.1.0</version>
+  </parent>
+
+  <artifactId>pgchute-testkit</artifactId>
+  <description>Servers that the tests of every module share</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>io.pgchute</groupId>
+      <artifactId>pgchute-stack</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.postgresql</groupId>
+      <artifactId>postgresql</artifactId>
+    </dependency>
+  </dependencies>
+</project>
