@@ -1,0 +1,8 @@
+/**
+ * The real Kafka broker, Connect worker and PostgreSQL server, run on loopback for as long as this
+ * process lives. Depends on no other pgchute module.
+ */
+@NullMarked
+package io.pgchute.stack;
+
+import org.jspecify.annotations.NullMarked;
