@@ -1,0 +1,59 @@
+package io.pgchute.core.connection;
+
+import io.pgchute.core.result.LoadException;
+import io.pgchute.core.result.Text;
+import java.sql.Connection;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Where a database is and how to log in, worked out as psql does. Immutable. */
+public final class Database {
+  private final Settings settings;
+  private final List<Endpoint> endpoints;
+
+  private Database(Settings settings, List<Endpoint> endpoints) {
+    this.settings = settings;
+    this.endpoints = endpoints;
+  }
+
+  /**
+   * Merges the target, its service, the PG* variables and the defaults, in that order of
+   * precedence, without touching the network.
+   *
+   * @param target a libpq URI, a {@code key=value} string, a JDBC URL, a database's name, or null
+   * @throws LoadException with {@code USAGE} when a setting is wrong or cannot be honoured
+   */
+  public static Database resolve(@Nullable String target, Map<String, String> environment) {
+    Settings settings = Settings.resolve(target, environment);
+    return new Database(settings, Endpoint.listOf(settings));
+  }
+
+  /** This database under another login. What is null or empty stays as it was. */
+  public Database withCredentials(@Nullable String user, @Nullable String password) {
+    return new Database(
+        settings.with(Keyword.USER, user).with(Keyword.PASSWORD, password), endpoints);
+  }
+
+  /**
+   * Opens a session in autocommit mode with no read timeout. Its TimeZone and its day/month order
+   * are the ones that psql would get, and it writes dates as ISO.
+   *
+   * @throws LoadException with {@code DATABASE_UNREACHABLE}, whatever the reason
+   */
+  public Connection connect(String applicationName) {
+    return new HostSearch(settings, endpoints, applicationName).connect(describe());
+  }
+
+  /** A name for messages, such as {@code app@127.0.0.1:5432/shop}. It never holds a password. */
+  public String describe() {
+    String hosts = endpoints.stream().map(Endpoint::describe).collect(Collectors.joining(","));
+    return Text.printable(settings.user() + "@" + hosts + "/" + settings.database());
+  }
+
+  @Override
+  public String toString() {
+    return describe();
+  }
+}
