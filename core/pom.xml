@@ -29,6 +29,11 @@
       <artifactId>jackson-jr-objects</artifactId>
     </dependency>
     <dependency>
+      <groupId>ch.randelshofer</groupId>
+      <artifactId>fastdoubleparser</artifactId>
+      <version>2.0.1</version>
+    </dependency>
+    <dependency>
       <groupId>io.pgchute</groupId>
       <artifactId>pgchute-testkit</artifactId>
       <version>${project.version}</version>

@@ -1,0 +1,72 @@
+package io.pgchute.core.encode;
+
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
+
+/** Several bytes at a time, and the digit tests that the encoders share. */
+final class Bytes {
+  private static final VarHandle SHORT = view(short[].class, ByteOrder.BIG_ENDIAN);
+  private static final VarHandle INT = view(int[].class, ByteOrder.BIG_ENDIAN);
+  private static final VarHandle LONG = view(long[].class, ByteOrder.BIG_ENDIAN);
+  private static final VarHandle WORD = view(long[].class, ByteOrder.LITTLE_ENDIAN);
+
+  private Bytes() {}
+
+  static void setShort(byte[] to, int at, int value) {
+    SHORT.set(to, at, (short) value);
+  }
+
+  static void setInt(byte[] to, int at, int value) {
+    INT.set(to, at, value);
+  }
+
+  static void setLong(byte[] to, int at, long value) {
+    LONG.set(to, at, value);
+  }
+
+  /** Eight bytes, the first of them lowest. */
+  static long word(byte[] in, int at) {
+    return (long) WORD.get(in, at);
+  }
+
+  static void setWord(byte[] to, int at, long word) {
+    WORD.set(to, at, word);
+  }
+
+  static boolean isDigit(byte b) {
+    return (char) (b - '0') <= 9;
+  }
+
+  /** The place of the first byte from {@code at} on that is not a digit, or {@code end}. */
+  static int skipDigits(byte[] in, int at, int end) {
+    int p = at;
+    while (p < end && isDigit(in[p])) {
+      p++;
+    }
+    return p;
+  }
+
+  /** The place after a leading plus or minus, if there is one. */
+  static int skipSign(byte[] in, int at, int end) {
+    return at < end && (in[at] == '-' || in[at] == '+') ? at + 1 : at;
+  }
+
+  /** The number that a run of digits spells. */
+  static long number(byte[] in, int start, int end) {
+    long value = 0;
+    for (int p = start; p < end; p++) {
+      value = value * 10 + (in[p] - '0');
+    }
+    return value;
+  }
+
+  /** The byte that two hexadecimal digits spell, or a negative number. */
+  static int hexPair(byte[] in, int at) {
+    return Character.digit(in[at] & 0xff, 16) << 4 | Character.digit(in[at + 1] & 0xff, 16);
+  }
+
+  private static VarHandle view(Class<?> type, ByteOrder order) {
+    return MethodHandles.byteArrayViewVarHandle(type, order);
+  }
+}

@@ -1,0 +1,41 @@
+package io.pgchute.core.encode;
+
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * A column's type, with domains resolved. The constraints of a column's own domain are left to the
+ * load's COPY, like those of the table.
+ *
+ * @param name the declared type as psql shows it, for messages
+ * @param baseOid the type beneath any domains
+ * @param typmod the length or precision that applies to it, or -1
+ * @param delimiter what separates values of this type in an array's text
+ * @param fingerprint changes whenever the bytes for a text could change
+ * @param whyTextOnly a clause such as "type aclitem has no binary form", if the type cannot go
+ *     through binary COPY faithfully
+ */
+public record ColumnType(
+    String name,
+    long baseOid,
+    int typmod,
+    char delimiter,
+    String fingerprint,
+    Optional<String> whyTextOnly) {
+
+  /**
+   * The types of a table's live columns by {@code attnum}, in that order. It takes no lock on the
+   * table, and one query unless a type is made of others.
+   */
+  public static Map<Integer, ColumnType> ofColumns(Connection connection, long tableOid)
+      throws SQLException {
+    return new TypeCatalog(connection).columnsOf(tableOid);
+  }
+
+  /** The base type as {@link org.postgresql.core.Oid} numbers it. */
+  int oid() {
+    return (int) baseOid;
+  }
+}

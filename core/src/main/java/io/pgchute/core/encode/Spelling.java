@@ -1,0 +1,46 @@
+package io.pgchute.core.encode;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.util.Locale;
+import org.postgresql.core.Oid;
+
+/** What to do with a field that its encoder declined, before the server sees it. */
+public sealed interface Spelling {
+  /**
+   * Give this text to the server, under the load's {@link ValueRules}. It differs from the field
+   * only where a date's numbers were put in the server's order.
+   */
+  record Ask(String text) implements Spelling {}
+
+  /** The field is bad, whatever the server would say. The message ends with a full stop. */
+  record Refused(String message) implements Spelling {}
+
+  /** Whether valid text of this type can still be refused or changed by {@link #prepare}. */
+  static boolean needsCheck(ColumnType type) {
+    return type.oid() == Oid.DATE || type.oid() == Oid.TIMESTAMP || type.oid() == Oid.TIMESTAMPTZ;
+  }
+
+  static Spelling prepare(ColumnType type, ValueRules rules, byte[] in, int start, int end) {
+    int characters = Utf8.codePoints(in, start, end);
+    if (characters < 0) {
+      return notText(in[~characters]);
+    }
+    String text = new String(in, start, end - start, UTF_8);
+    return needsCheck(type) && rules.dateOrder() == null
+        ? DateReadings.settle(text, rules.serverDateOrder())
+        : new Ask(text);
+  }
+
+  private static Refused notText(byte bad) {
+    if (bad == 0) {
+      return new Refused("The value holds a NUL byte, which PostgreSQL cannot take in text.");
+    }
+    return new Refused(
+        String.format(
+            Locale.ROOT,
+            "The value is not valid UTF-8 (byte 0x%02x). Name the file's encoding, such as"
+                + " --encoding windows-1252.",
+            bad));
+  }
+}
