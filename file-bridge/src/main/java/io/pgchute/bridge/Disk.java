@@ -1,0 +1,159 @@
+package io.pgchute.bridge;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
+
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.DirectoryIteratorException;
+import java.nio.file.DirectoryStream;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.FileSystemException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.nio.file.SecureDirectoryStream;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+
+/** Durable changes below an inbox. None follows a symbolic link, though the inbox may be one. */
+record Disk(Path inbox) {
+  /** What is at the path itself, or empty when nothing is. */
+  static Optional<BasicFileAttributes> look(Path path) throws IOException {
+    try {
+      return Optional.of(Files.readAttributes(path, BasicFileAttributes.class, NOFOLLOW_LINKS));
+    } catch (NoSuchFileException e) {
+      return Optional.empty();
+    }
+  }
+
+  static boolean exists(Path path) throws IOException {
+    return look(path).isPresent();
+  }
+
+  static List<Path> list(Path folder) throws IOException {
+    List<Path> entries = new ArrayList<>();
+    try (DirectoryStream<Path> stream = Files.newDirectoryStream(folder)) {
+      stream.forEach(entries::add);
+    } catch (DirectoryIteratorException e) {
+      throw e.getCause();
+    }
+    return entries;
+  }
+
+  /** The cause in words. It names no path that differs from one try to the next. */
+  static String explain(IOException e) {
+    if (e instanceof AccessDeniedException) {
+      return "permission is denied";
+    }
+    if (e instanceof NoSuchFileException) {
+      return "a file or folder has gone";
+    }
+    if (e instanceof FileAlreadyExistsException) {
+      return "the name is taken";
+    }
+    String reason = e instanceof FileSystemException fault ? fault.getReason() : e.getMessage();
+    return Objects.requireNonNullElse(reason, e.getClass().getSimpleName());
+  }
+
+  /** Fails unless every step from the inbox down to the folder is a real folder. */
+  void requireFolder(Path folder) throws IOException {
+    if (folder.equals(inbox)) {
+      return;
+    }
+    requireFolder(parent(folder));
+    BasicFileAttributes found =
+        Files.readAttributes(folder, BasicFileAttributes.class, NOFOLLOW_LINKS);
+    if (!found.isDirectory()) {
+      String what = found.isSymbolicLink() ? " is a symbolic link" : " is not a folder";
+      throw new IOException(inbox.relativize(folder) + what);
+    }
+  }
+
+  void makeFolder(Path folder) throws IOException {
+    if (folder.equals(inbox)) {
+      return;
+    }
+    makeFolder(parent(folder));
+    if (!exists(folder)) {
+      Files.createDirectory(folder);
+      sync(parent(folder));
+    }
+    requireFolder(folder);
+  }
+
+  /** Replaces a file of the bridge's own: after a crash it holds the old text or the new. */
+  void write(Path file, String text) throws IOException {
+    requireFolder(parent(file));
+    Path draft = draftOf(file);
+    Files.deleteIfExists(draft);
+    try (FileChannel out =
+        FileChannel.open(draft, StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE)) {
+      ByteBuffer bytes = ByteBuffer.wrap((text + "\n").getBytes(UTF_8));
+      while (bytes.hasRemaining()) {
+        out.write(bytes);
+      }
+      out.force(true);
+    }
+    Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
+    sync(parent(file));
+  }
+
+  static Path draftOf(Path file) {
+    return file.resolveSibling(file.getFileName() + ".tmp");
+  }
+
+  /** Renames to a free name. It never copies, since a crash could then leave two files. */
+  void move(Path from, Path to) throws IOException {
+    requireFolder(parent(from));
+    requireFolder(parent(to));
+    if (exists(to)) {
+      throw new FileAlreadyExistsException(to.toString());
+    }
+    try (DirectoryStream<Path> source = open(parent(from));
+        DirectoryStream<Path> target = open(parent(to))) {
+      if (source instanceof SecureDirectoryStream<Path> here
+          && target instanceof SecureDirectoryStream<Path> there) {
+        // Between open folders, a link that was swapped in after the check redirects nothing.
+        here.move(from.getFileName(), there, to.getFileName());
+      } else {
+        Files.move(from, to, StandardCopyOption.ATOMIC_MOVE);
+      }
+    }
+    sync(parent(to));
+    sync(parent(from));
+  }
+
+  @SuppressWarnings("StreamResourceLeak") // The caller closes it.
+  private DirectoryStream<Path> open(Path folder) throws IOException {
+    if (folder.equals(inbox)) {
+      return Files.newDirectoryStream(inbox);
+    }
+    try (DirectoryStream<Path> above = open(parent(folder))) {
+      return above instanceof SecureDirectoryStream<Path> secure
+          ? secure.newDirectoryStream(folder.getFileName(), NOFOLLOW_LINKS)
+          : Files.newDirectoryStream(folder);
+    }
+  }
+
+  /** Returns false where a folder cannot be flushed, as on Windows and some network shares. */
+  private static boolean sync(Path folder) {
+    try (FileChannel channel = FileChannel.open(folder, StandardOpenOption.READ)) {
+      channel.force(true);
+      return true;
+    } catch (IOException e) {
+      return false;
+    }
+  }
+
+  private Path parent(Path path) {
+    return Objects.requireNonNullElse(path.getParent(), inbox);
+  }
+}

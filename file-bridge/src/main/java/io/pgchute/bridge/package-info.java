@@ -1,0 +1,8 @@
+/**
+ * The watched folder: finds ready files, claims them so that a crash neither loses nor repeats one,
+ * hands them to a route and files them with their results. Depends on {@code core} alone.
+ */
+@NullMarked
+package io.pgchute.bridge;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,149 @@
+package io.pgchute.bridge;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.pgchute.core.json.JsonObject;
+import io.pgchute.core.result.LoadResult;
+import io.pgchute.core.spec.LoadSpec;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Stream;
+import org.awaitility.Awaitility;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+
+/** An inbox, a route, and bridges between them. */
+@Timeout(60)
+abstract class InboxFixture implements BridgeListener {
+  @TempDir Path inbox;
+  @TempDir Path outside;
+
+  final FakeRoute route = new FakeRoute();
+  final List<String> notices = new CopyOnWriteArrayList<>();
+  final List<LoadResult> finished = new CopyOnWriteArrayList<>();
+  final List<Path> moved = new CopyOnWriteArrayList<>();
+  final AtomicInteger watching = new AtomicInteger();
+  LoadSpec defaults = LoadSpec.EMPTY;
+  Readiness ready = Readiness.RENAME;
+  Duration quiet = Duration.ofMillis(50);
+  int maxLoads = 1;
+
+  private final List<FileBridge> bridges = new ArrayList<>();
+  private final List<FutureTask<Void>> services = new ArrayList<>();
+
+  @Override
+  public void watching() {
+    watching.incrementAndGet();
+  }
+
+  @Override
+  public void finished(LoadResult result, Path movedTo) {
+    moved.add(movedTo);
+    finished.add(result);
+  }
+
+  @Override
+  public void notice(String line) {
+    notices.add(line);
+  }
+
+  @AfterEach
+  void servicesEndCleanly() throws Exception {
+    bridges.forEach(FileBridge::close);
+    for (FutureTask<Void> service : services) {
+      service.get(20, TimeUnit.SECONDS);
+    }
+  }
+
+  FileBridge bridge() {
+    return new FileBridge(
+        new BridgeSettings(inbox, defaults, ready, quiet, maxLoads, false), route, this);
+  }
+
+  List<LoadResult> runOnce() throws InterruptedException {
+    try (FileBridge bridge = bridge()) {
+      return bridge.runOnce();
+    }
+  }
+
+  FileBridge serve() {
+    FileBridge bridge = bridge();
+    FutureTask<Void> service =
+        new FutureTask<>(
+            () -> {
+              bridge.run();
+              return null;
+            });
+    bridges.add(bridge);
+    services.add(service);
+    new Thread(service).start();
+    return bridge;
+  }
+
+  Path drop(String name, String text) throws IOException {
+    Path file = inbox.resolve(name);
+    Files.createDirectories(file.getParent());
+    Path draft = Files.writeString(file.resolveSibling(".draft"), text);
+    return Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
+  }
+
+  static void append(Path file, String text) throws IOException {
+    Files.writeString(file, text, StandardOpenOption.APPEND);
+  }
+
+  /** Everything below the inbox but folders and the lock. */
+  List<String> files() throws IOException {
+    try (Stream<Path> all = Files.walk(inbox)) {
+      return all.filter(path -> !Files.isDirectory(path, LinkOption.NOFOLLOW_LINKS))
+          .map(path -> inbox.relativize(path).toString())
+          .filter(name -> !name.equals("_work/lock"))
+          .toList();
+    }
+  }
+
+  List<Path> claims() throws IOException {
+    return Disk.list(inbox.resolve("_work")).stream().filter(Files::isDirectory).toList();
+  }
+
+  Path claimedFile() throws IOException {
+    assertThat(claims()).hasSize(1);
+    return claims().get(0).resolve("data");
+  }
+
+  LoadResult resultOf(String name) throws IOException {
+    return LoadResult.fromJson(
+        JsonObject.parse(Files.readString(inbox.resolve(name + ".result.json"))));
+  }
+
+  static void await(Callable<Boolean> condition) {
+    Awaitility.await()
+        .pollInterval(Duration.ofMillis(5))
+        .atMost(Duration.ofSeconds(30))
+        .until(condition);
+  }
+
+  void awaitFinished(int count) {
+    await(() -> finished.size() >= count);
+  }
+
+  void awaitNotice(String words) {
+    await(() -> !noticesWith(words).isEmpty());
+  }
+
+  List<String> noticesWith(String words) {
+    return notices.stream().filter(line -> line.contains(words)).toList();
+  }
+}
