@@ -34,6 +34,17 @@
       <version>2.0.1</version>
     </dependency>
     <dependency>
+      <groupId>org.apache.commons</groupId>
+      <artifactId>commons-compress</artifactId>
+      <version>1.28.0</version>
+    </dependency>
+    <dependency>
+      <groupId>com.github.luben</groupId>
+      <artifactId>zstd-jni</artifactId>
+      <!-- The version that kafka-clients brings, so that one copy serves both. -->
+      <version>1.5.7-17</version>
+    </dependency>
+    <dependency>
       <groupId>io.pgchute</groupId>
       <artifactId>pgchute-testkit</artifactId>
       <version>${project.version}</version>

@@ -1,0 +1,248 @@
+package io.pgchute.core.format;
+
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Cuts whole records into fields. One thread reuses one scanner; it allocates nothing per record
+ * and never changes its input. What it tells of a record holds until the next {@link #next}.
+ */
+public final class CsvScanner {
+  /** Fields from this index on are counted, but cannot be asked for. */
+  public static final int MAX_FIELDS = 4096;
+
+  private static final byte QUOTED = 1;
+  private static final byte COPIED = 2;
+  private static final int MAX_IDLE_SCRATCH = 1 << 21;
+  private static final byte[] EMPTY = {};
+  private static final String NEVER_CLOSES =
+      "A quote opens and never closes. If quotes are data here, add --quote none.";
+  private static final String TEXT_AFTER_QUOTE =
+      "Text follows a closing quote. Double each quote inside quotes, or add --escape '\\' if"
+          + " backslashes mark them, --quote none if quotes are data, or --quoting copy.";
+
+  private final Syntax syntax;
+  private final byte delimiter;
+  private final long delimiters;
+  private final long quotes;
+  private final boolean copyQuoting;
+  private final Dialect.Padding padding;
+
+  // The extra slot takes every field past the kept ones.
+  private final int[] starts = new int[MAX_FIELDS + 1];
+  private final int[] ends = new int[MAX_FIELDS + 1];
+  private final byte[] flags = new byte[MAX_FIELDS + 1];
+
+  private byte[] data = EMPTY;
+  private int position;
+  private int limit;
+  private long line;
+  private long nextLine;
+  private int count;
+  private byte[] scratch = EMPTY;
+  private int scratchUsed;
+  private @Nullable String defect;
+  private int defectField;
+
+  public CsvScanner(Dialect dialect) {
+    syntax = new Syntax(dialect);
+    delimiter = dialect.delimiter();
+    delimiters = Words.repeat(delimiter);
+    quotes = Syntax.quotePattern(dialect);
+    copyQuoting = dialect.quoting() == Dialect.Quoting.COPY;
+    padding = dialect.padding();
+  }
+
+  /** Starts on the records between {@code start} and {@code end}. The last needs no line end. */
+  public void reset(byte[] data, int start, int end, long firstLine) {
+    this.data = data;
+    position = start;
+    limit = end;
+    nextLine = firstLine;
+    if (scratch.length > MAX_IDLE_SCRATCH) {
+      scratch = EMPTY; // Invariant 8, bounded memory: one huge value does not stay with a worker.
+    }
+  }
+
+  /** Moves to the next record. An empty line is a record of one empty, unquoted field. */
+  public boolean next() {
+    if (position >= limit) {
+      return false;
+    }
+    line = nextLine++;
+    count = 0;
+    scratchUsed = 0;
+    defect = null;
+    int i = field(position);
+    while (i < limit && data[i] == delimiter) {
+      i = field(i + 1);
+    }
+    position = i < limit ? Syntax.afterLineEnd(data, i, limit) : limit;
+    return true;
+  }
+
+  /** The physical line on which the record starts. */
+  public long line() {
+    return line;
+  }
+
+  /** The index in the input after the record and its line end. */
+  public int recordEnd() {
+    return position;
+  }
+
+  public int fieldCount() {
+    return count;
+  }
+
+  /** The array that holds the field's value, with its quoting removed. */
+  public byte[] buffer(int field) {
+    return (flags[field] & COPIED) == 0 ? data : scratch;
+  }
+
+  public int start(int field) {
+    return starts[field];
+  }
+
+  public int end(int field) {
+    return ends[field];
+  }
+
+  public boolean quoted(int field) {
+    return flags[field] != 0;
+  }
+
+  /** What is wrong with the record and which option helps, or null when it is well formed. */
+  public @Nullable String defect() {
+    return defect;
+  }
+
+  /** The field, from 0, in which {@link #defect} lies. */
+  public int defectField() {
+    return defectField;
+  }
+
+  /** Reads one field of any kind, and returns the index of the delimiter or line end after it. */
+  private int field(int from) {
+    if (copyQuoting) {
+      return copyField(from);
+    }
+    int start = padding == Dialect.Padding.NONE ? from : afterBlanks(from);
+    if (isQuote(start)) {
+      return quotedField(start);
+    }
+    int stop = Words.lineEndOr(delimiters, data, start, limit);
+    int end = stop;
+    while (padding == Dialect.Padding.BOTH && end > start && syntax.isBlank(data[end - 1])) {
+      end--;
+    }
+    add(start, end, 0);
+    return stop;
+  }
+
+  private int quotedField(int open) {
+    int close = closingQuote(open);
+    int stop = afterBlanks(Math.min(close + 1, limit));
+    if (!endsField(stop)) {
+      blame(TEXT_AFTER_QUOTE);
+      stop = Words.lineEndOr(delimiters, data, stop, limit);
+    }
+    if (syntax.escaped()) {
+      int start = scratchUsed;
+      copy(open + 1, close, true);
+      add(start, scratchUsed, QUOTED | COPIED);
+    } else {
+      add(open + 1, close, QUOTED);
+    }
+    return stop;
+  }
+
+  /** As in COPY, a field is any mix of quoted and unquoted parts. */
+  private int copyField(int from) {
+    int start = scratchUsed;
+    int part = from;
+    int i = from;
+    while (!endsField(i)) {
+      if (!isQuote(i)) {
+        i++;
+        continue;
+      }
+      int close = closingQuote(i);
+      int after = Math.min(close + 1, limit);
+      if (i == from && endsField(after) && !syntax.escaped()) {
+        add(from + 1, close, QUOTED);
+        return after;
+      }
+      copy(part, i, false);
+      copy(i + 1, close, true);
+      part = after;
+      i = after;
+    }
+    if (part == from) {
+      add(from, i, 0);
+    } else {
+      copy(part, i, false);
+      add(start, scratchUsed, QUOTED | COPIED);
+    }
+    return i;
+  }
+
+  private int closingQuote(int open) {
+    int close = syntax.closingQuote(data, open, limit);
+    nextLine += syntax.lineEnds();
+    if (close == limit) {
+      blame(NEVER_CLOSES);
+    }
+    return close;
+  }
+
+  private void copy(int from, int to, boolean inQuotes) {
+    if (count >= MAX_FIELDS) {
+      return;
+    }
+    int needed = scratchUsed + to - from;
+    if (needed > scratch.length) {
+      // Room to spare, but never more than the rest of the input could fill.
+      scratch = Arrays.copyOf(scratch, needed + Math.min(needed, limit - to));
+    }
+    int used = scratchUsed;
+    int i = from;
+    while (i < to) {
+      if (inQuotes && syntax.escapesNext(data, i, to)) {
+        i++;
+      }
+      scratch[used++] = data[i++];
+    }
+    scratchUsed = used;
+  }
+
+  private void add(int start, int end, int kind) {
+    int slot = Math.min(count++, MAX_FIELDS);
+    starts[slot] = start;
+    ends[slot] = end;
+    flags[slot] = (byte) kind;
+  }
+
+  private void blame(String why) {
+    if (defect == null) {
+      defect = why;
+      defectField = count;
+    }
+  }
+
+  private int afterBlanks(int from) {
+    int i = from;
+    while (i < limit && syntax.isBlank(data[i])) {
+      i++;
+    }
+    return i;
+  }
+
+  private boolean isQuote(int at) {
+    return at < limit && data[at] == (byte) quotes && data[at] != '\r';
+  }
+
+  private boolean endsField(int at) {
+    return at == limit || data[at] == delimiter || Syntax.isLineEnd(data[at]);
+  }
+}

@@ -1,0 +1,116 @@
+package io.pgchute.core.format;
+
+/**
+ * Finds where records end without looking at their fields. Each call starts at the start of a
+ * record and keeps no state from the last, so how the bytes arrived cannot matter.
+ */
+public final class RecordSplitter {
+  private final Syntax syntax;
+  private final long quotes;
+
+  private int end;
+  private int records;
+  private int lines;
+  private boolean inQuotes;
+
+  public RecordSplitter(Dialect dialect) {
+    syntax = new Syntax(dialect);
+    quotes = Syntax.quotePattern(dialect);
+  }
+
+  /**
+   * Takes every record whose line end lies wholly before {@code to}.
+   *
+   * @param limit the end of the bytes at hand; it must exceed {@code to} unless no more will come,
+   *     because an LF may follow a CR
+   */
+  public void takeAll(byte[] data, int from, int to, int limit) {
+    int stop = to > from && to < limit && data[to - 1] == '\r' && data[to] == '\n' ? to - 1 : to;
+    int count = 0;
+    int quotedLines = 0;
+    int quotedLinesTaken = 0;
+    int lastStretch = from;
+    int i = from;
+    while (i < stop) {
+      // The bulk path: up to the next quote or CR, each LF is a record, and they are only counted.
+      int before = count;
+      long special = 0;
+      while (special == 0 && i < stop) {
+        long word = Words.before(data, i, stop);
+        special = Words.matches(word, quotes) | Words.matches(word, Words.CR);
+        count += Long.bitCount(Words.matches(word, Words.LF) & (special - 1) & ~special);
+        i += Long.BYTES;
+      }
+      i = special == 0 ? stop : i - Long.BYTES + Words.first(special);
+      boolean atQuote = i < stop && data[i] != '\r';
+      if (i < stop && !atQuote) {
+        i = Syntax.afterLineEnd(data, i, stop);
+        count++;
+      }
+      if (count > before) {
+        lastStretch = i;
+        quotedLinesTaken = quotedLines;
+      }
+      if (atQuote) {
+        if (syntax.opens(data, from, i)) {
+          i = syntax.closingQuote(data, i, stop);
+          quotedLines += syntax.lineEnds();
+        }
+        i++;
+      }
+    }
+    end = lastStretch;
+    while (end > from && !Syntax.isLineEnd(data[end - 1])) {
+      end--;
+    }
+    records = count;
+    lines = count + quotedLinesTaken;
+  }
+
+  /**
+   * Takes the first record only.
+   *
+   * @return where its line end starts, or {@code limit} when it has none yet and is not taken
+   */
+  public int takeOne(byte[] data, int from, int limit) {
+    end = from;
+    records = 0;
+    lines = 0;
+    inQuotes = false;
+    int quotedLines = 0;
+    int i = Words.lineEndOr(quotes, data, from, limit);
+    while (i < limit && !Syntax.isLineEnd(data[i])) {
+      if (syntax.opens(data, from, i)) {
+        i = syntax.closingQuote(data, i, limit);
+        quotedLines += syntax.lineEnds();
+        inQuotes = i == limit;
+      }
+      i = Words.lineEndOr(quotes, data, i + 1, limit);
+    }
+    if (i < limit) {
+      end = Syntax.afterLineEnd(data, i, limit);
+      records = 1;
+      lines = quotedLines + 1;
+    }
+    return i;
+  }
+
+  /** The index after the last record taken. */
+  public int end() {
+    return end;
+  }
+
+  public int records() {
+    return records;
+  }
+
+  /** The physical lines of the records taken. */
+  public int lines() {
+    return lines;
+  }
+
+  /** Whether {@link #takeOne} ran out of bytes inside quotes. */
+  public boolean inQuotes() {
+    return inQuotes;
+  }
+}

@@ -1,0 +1,72 @@
+package io.pgchute.core.format;
+
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
+
+/** Compares eight bytes at a time. A mask has the high bit set in each byte that matched. */
+final class Words {
+  private static final VarHandle LONGS =
+      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
+  private static final long ONES = 0x0101010101010101L;
+  private static final long LOW_BITS = 0x7f7f7f7f7f7f7f7fL;
+
+  static final long LF = repeat((byte) '\n');
+  static final long CR = repeat((byte) '\r');
+
+  private Words() {}
+
+  static long repeat(byte ascii) {
+    return ONES * ascii;
+  }
+
+  static long at(byte[] data, int index) {
+    return (long) LONGS.get(data, index);
+  }
+
+  /**
+   * As {@link #at}, for the last few bytes: those from {@code end} on read as 0xff, which matches
+   * no ASCII character.
+   */
+  static long before(byte[] data, int index, int end) {
+    if (end - index >= Long.BYTES) {
+      return at(data, index);
+    }
+    long word = -1;
+    for (int i = end - 1; i >= index; i--) {
+      word = (word << Byte.SIZE) | (data[i] & 0xff);
+    }
+    return word;
+  }
+
+  /** The bytes that equal the repeated ASCII character. */
+  static long matches(long word, long pattern) {
+    return ~(differs(word, pattern) | word | LOW_BITS);
+  }
+
+  /** The bytes that equal any of three repeated ASCII characters. */
+  static long matches(long word, long a, long b, long c) {
+    return ~((differs(word, a) & differs(word, b) & differs(word, c)) | word | LOW_BITS);
+  }
+
+  /** The index of a mask's first match, or 8. */
+  static int first(long mask) {
+    return Long.numberOfTrailingZeros(mask) >>> 3;
+  }
+
+  /** The index of the first line end or {@code stop} character, or {@code end}. */
+  static int lineEndOr(long stop, byte[] data, int from, int end) {
+    for (int i = from; i < end; i += Long.BYTES) {
+      long mask = matches(before(data, i, end), stop, LF, CR);
+      if (mask != 0) {
+        return i + first(mask);
+      }
+    }
+    return end;
+  }
+
+  /** Seven bits plus 0x7f carry into the high bit unless they are zero, and never further. */
+  private static long differs(long word, long pattern) {
+    return ((word & LOW_BITS) ^ pattern) + LOW_BITS;
+  }
+}

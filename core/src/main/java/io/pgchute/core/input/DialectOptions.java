@@ -1,0 +1,56 @@
+package io.pgchute.core.input;
+
+import io.pgchute.core.format.Dialect;
+import io.pgchute.core.format.Dialect.Padding;
+import io.pgchute.core.format.Dialect.Quoting;
+import io.pgchute.core.result.ErrorCode;
+import io.pgchute.core.result.LoadException;
+import io.pgchute.core.spec.LoadSpec;
+import io.pgchute.core.spec.Option;
+import io.pgchute.core.spec.Values;
+import org.jspecify.annotations.Nullable;
+
+/** What the user said about the dialect. What is null is left to sniffing. */
+record DialectOptions(
+    @Nullable Byte delimiter, @Nullable Byte quote, @Nullable Byte escape, Quoting quoting) {
+
+  /** Throws a {@link LoadException} when the options contradict each other. */
+  static DialectOptions of(LoadSpec spec) {
+    DialectOptions options =
+        new DialectOptions(
+            character(spec, Option.DELIMITER),
+            character(spec, Option.QUOTE),
+            character(spec, Option.ESCAPE),
+            spec.get(Option.QUOTING).equals("copy") ? Quoting.COPY : Quoting.STANDARD);
+    if (options.delimiter != null && options.delimiter == options.quoteOrDefault()) {
+      throw new LoadException(
+          ErrorCode.USAGE, "--delimiter and --quote must be different characters.");
+    }
+    if (options.escape != null && options.quoteOrDefault() == Dialect.NONE) {
+      throw new LoadException(
+          ErrorCode.USAGE, "--escape works only inside quotes, so not with --quote none.");
+    }
+    return options;
+  }
+
+  byte quoteOrDefault() {
+    return quote == null ? (byte) '"' : quote;
+  }
+
+  /** The dialect with the given delimiter, else a comma, and nothing sniffed. */
+  Dialect plain() {
+    byte usual = (byte) (quoteOrDefault() == ',' ? '\t' : ',');
+    return dialect(delimiter == null ? usual : delimiter, quoteOrDefault(), Padding.NONE);
+  }
+
+  Dialect dialect(byte withDelimiter, byte withQuote, Padding padding) {
+    return new Dialect(
+        withDelimiter, withQuote, escape == null ? withQuote : escape, quoting, padding);
+  }
+
+  private static @Nullable Byte character(LoadSpec spec, Option option) {
+    return spec.find(option)
+        .map(text -> text.equals("none") ? Dialect.NONE : Values.character(text))
+        .orElse(null);
+  }
+}
