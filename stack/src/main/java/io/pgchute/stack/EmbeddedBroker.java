@@ -115,12 +115,26 @@ public final class EmbeddedBroker implements AutoCloseable {
     // A restarted broker may register only when the session of its last run has expired.
     p.put("broker.heartbeat.interval.ms", "250");
 
+    tuneForBulk(p);
+    return p;
+  }
+
+  /** For few clients with messages of about 1 MB, on cores that the worker and database share. */
+  private static void tuneForBulk(Properties p) {
+    int cores = Runtime.getRuntime().availableProcessors();
+    String threads = Integer.toString(Math.max(2, Math.min(8, cores / 2)));
+    p.put("num.network.threads", threads);
+    p.put("num.io.threads", threads);
+    p.put("background.threads", "4");
+    p.put("group.coordinator.threads", "1");
+    // Segments stay at Kafka's 1 GiB: each one that fills is synced, in competition with the WAL.
+    // Batches take much room and expire early, so look for them more often than every 5 minutes.
+    p.put("log.retention.check.interval.ms", "30000");
     // The system sizes socket buffers better than Kafka's fixed 100 KiB.
     p.put("socket.send.buffer.bytes", "-1");
     p.put("socket.receive.buffer.bytes", "-1");
     // The default takes 128 MiB of the heap that the worker shares.
     p.put("log.cleaner.dedupe.buffer.size", Integer.toString(4 << 20));
-    return p;
   }
 
   private static void format(Path logs) throws Exception {

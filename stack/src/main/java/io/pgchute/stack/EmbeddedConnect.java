@@ -85,6 +85,9 @@ public final class EmbeddedConnect implements AutoCloseable {
     for (String part : List.of("key", "value", "header")) {
       settings.put(part + ".converter", ByteArrayConverter.class.getName());
     }
+    // Left to the system, as the broker's are.
+    settings.put("consumer.receive.buffer.bytes", "-1");
+    settings.put("producer.send.buffer.bytes", "-1");
     settings.put("config.providers", "file");
     settings.put("config.providers.file.class", FileConfigProvider.class.getName());
     return settings;
@@ -129,9 +132,8 @@ public final class EmbeddedConnect implements AutoCloseable {
 
   private static String failureMessage(Exception e) {
     Throwable cause = e instanceof ExecutionException && e.getCause() != null ? e.getCause() : e;
-    String message = cause.getMessage() == null ? cause.toString() : cause.getMessage();
     // The rest points to a REST endpoint, which this worker does not have.
-    return message.replaceFirst("(?s)\\s*You can also find the above list.*", "");
+    return Traces.message(cause).replaceFirst("(?s)\\s*You can also find the above list.*", "");
   }
 
   private void awaitRunning(String name)

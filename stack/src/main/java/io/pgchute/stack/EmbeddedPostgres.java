@@ -29,14 +29,14 @@ public final class EmbeddedPostgres implements AutoCloseable {
   private boolean closed;
 
   private EmbeddedPostgres(
-      Folders.Claim claim, Map<String, String> settings, Map<String, String> environment)
+      Folders.Claim claim, Map<String, String> settings, String pgBin, List<Path> installed)
       throws IOException, InterruptedException {
     this.claim = claim;
     Path cluster = claim.dir().resolve("cluster");
     ServerAccount account = ServerAccount.choose(cluster);
     choice = new PostgresChoice(cluster, account);
     try {
-      binaries = choice.choose(environment);
+      binaries = choice.choose(pgBin, installed);
       if (!Files.exists(cluster)) {
         initialize(cluster, binaries, account, !"off".equals(settings.get("fsync")));
       }
@@ -59,14 +59,19 @@ public final class EmbeddedPostgres implements AutoCloseable {
    * @param settings server settings for this run; those that say where to listen are ignored
    */
   public static EmbeddedPostgres start(Path dataDir, Map<String, String> settings) {
-    return start(dataDir, settings, System.getenv());
+    Map<String, String> environment = System.getenv();
+    return start(
+        dataDir,
+        settings,
+        environment.getOrDefault("PG_BIN", ""),
+        PostgresBinaries.usualFolders(environment));
   }
 
   static EmbeddedPostgres start(
-      Path dataDir, Map<String, String> settings, Map<String, String> environment) {
+      Path dataDir, Map<String, String> settings, String pgBin, List<Path> installed) {
     Folders.Claim claim = Folders.claim(dataDir, "PostgreSQL server");
     try {
-      return new EmbeddedPostgres(claim, settings, environment);
+      return new EmbeddedPostgres(claim, settings, pgBin, installed);
     } catch (IOException | InterruptedException | RuntimeException e) {
       claim.close();
       throw StackException.because("Cannot start PostgreSQL in " + dataDir, e);

@@ -39,7 +39,7 @@ record PostgresBinaries(Path dir, String version, String origin) {
   }
 
   /** The folders where installed binaries may be, best first. */
-  static List<Path> usualFolders(Map<String, String> environment) throws IOException {
+  static List<Path> usualFolders(Map<String, String> environment) {
     List<Path> folders = new ArrayList<>(Programs.path(environment).toList());
     folders.addAll(versioned("/usr/lib/postgresql", ""));
     folders.addAll(versioned("/usr", "pgsql-"));
@@ -58,16 +58,15 @@ record PostgresBinaries(Path dir, String version, String origin) {
     return folders;
   }
 
-  private static List<Path> versioned(String parent, String prefix) throws IOException {
-    if (!Files.isReadable(Path.of(parent))) {
-      return List.of();
-    }
+  private static List<Path> versioned(String parent, String prefix) {
     try (Stream<Path> children = Files.list(Path.of(parent))) {
       return children
           .filter(child -> child.getFileName().toString().startsWith(prefix))
           .sorted(Comparator.comparing(PostgresBinaries::number).reversed())
           .map(child -> child.resolve("bin"))
           .toList();
+    } catch (IOException absent) {
+      return List.of();
     }
   }
 

@@ -1,5 +1,7 @@
 package io.pgchute.stack;
 
+import java.nio.file.AccessDeniedException;
+import java.nio.file.FileAlreadyExistsException;
 import org.jspecify.annotations.Nullable;
 
 /** A part of the stack could not do what was asked. The message is fit to show to a user. */
@@ -30,10 +32,10 @@ public final class StackException extends RuntimeException {
   }
 
   private static String reason(Throwable root) {
-    if (root instanceof java.nio.file.AccessDeniedException denied) {
+    if (root instanceof AccessDeniedException denied) {
       return "permission denied for " + denied.getFile();
     }
-    if (root instanceof java.nio.file.FileAlreadyExistsException exists) {
+    if (root instanceof FileAlreadyExistsException exists) {
       return exists.getFile() + " is in the way";
     }
     String message = root.getMessage();

@@ -1,14 +1,22 @@
 package io.pgchute.stack;
 
+import java.io.PrintWriter;
+import java.io.StringWriter;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Connect reports a failure only as a printed stack trace. This gets the words back out of one. */
+/** Connect wraps a failure, and reports most only as a stack trace. This gets the words back. */
 final class Traces {
   private static final List<String> FRAMEWORK_WRAPPERS =
       List.of("Exiting WorkerSinkTask", "Failed to transition connector");
 
   private Traces() {}
+
+  static String message(Throwable failure) {
+    StringWriter trace = new StringWriter();
+    failure.printStackTrace(new PrintWriter(trace));
+    return message(trace.toString());
+  }
 
   /** The outermost message that the connector's own code wrote, without class name or frames. */
   static String message(String trace) {
