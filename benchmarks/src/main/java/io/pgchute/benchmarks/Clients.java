@@ -1,0 +1,71 @@
+package io.pgchute.benchmarks;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.pgchute.stack.EmbeddedPostgres;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
+
+/** Starts programs that use the benchmark's server, and none that outlives the benchmark. */
+record Clients(EmbeddedPostgres server, Workspace workspace) {
+  private static final int LINES_SHOWN = 20;
+
+  /** A program that ended well, timed from before its start until its exit. */
+  record Finished(double seconds, String stdout) {}
+
+  /** A started program, with the files that take its output. */
+  record Running(String name, Process process, Path stdout, Path stderr) {
+    String output() throws IOException {
+      return read(stdout);
+    }
+
+    BenchmarkException failure(String what) throws IOException {
+      List<String> lines = (read(stdout) + read(stderr)).lines().toList();
+      List<String> last = lines.subList(Math.max(0, lines.size() - LINES_SHOWN), lines.size());
+      return new BenchmarkException(name + " " + what + ":\n" + String.join("\n", last));
+    }
+
+    private static String read(Path file) throws IOException {
+      return new String(Files.readAllBytes(file), UTF_8);
+    }
+  }
+
+  /** The password is not in it, because arguments show in the process list. */
+  String uri() {
+    return "postgresql://" + server.user() + "@127.0.0.1:" + server.port() + "/postgres";
+  }
+
+  Running start(String name, ProcessBuilder command) throws IOException {
+    Map<String, String> environment = command.environment();
+    // The caller's PGOPTIONS and the like would reach some contenders and not others.
+    environment.keySet().removeIf(key -> key.startsWith("PG") && !key.startsWith("PGCHUTE"));
+    environment.put("PGPASSWORD", server.password());
+    Path stdout = workspace.scratch(name + ".out");
+    Path stderr = workspace.scratch(name + ".err");
+    Process process =
+        command.redirectOutput(stdout.toFile()).redirectError(stderr.toFile()).start();
+    workspace.onClose(() -> stop(process));
+    return new Running(name, process, stdout, stderr);
+  }
+
+  Finished run(String name, ProcessBuilder command) throws IOException, InterruptedException {
+    long start = System.nanoTime();
+    Running running = start(name, command);
+    int status = running.process().waitFor();
+    double seconds = Timing.secondsSince(start);
+    if (status != 0) {
+      throw running.failure("ended with status " + status);
+    }
+    return new Finished(seconds, running.output().strip());
+  }
+
+  private static void stop(Process process) {
+    process.destroy();
+    process.onExit().completeOnTimeout(process, 1, TimeUnit.MINUTES).join();
+    process.destroyForcibly().onExit().join();
+  }
+}

@@ -1,0 +1,58 @@
+package io.pgchute.benchmarks;
+
+import java.io.IOException;
+import java.io.PrintStream;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+
+/**
+ * Runs the contenders in turn, and checks the table after every run.
+ *
+ * @param expected what {@code \copy} left in the table
+ * @param settle runs before each load, untimed
+ */
+record Rounds(TargetTable table, Contents expected, Pause settle, PrintStream log) {
+  interface Pause {
+    void await() throws IOException, InterruptedException;
+  }
+
+  Map<Method, List<Timing>> run(Map<Method, Contender> contenders, int warmUps, int rounds)
+      throws IOException, InterruptedException, SQLException {
+    Map<Method, List<Timing>> timings = new EnumMap<>(Method.class);
+    List<Map.Entry<Method, Contender>> order = new ArrayList<>(contenders.entrySet());
+    for (int round = 1 - warmUps; round <= rounds; round++) {
+      for (Map.Entry<Method, Contender> next : order) {
+        Timing timing = runOnce(next.getKey(), next.getValue());
+        log.println(describe(round, next.getKey(), timing));
+        if (round > 0) {
+          timings.computeIfAbsent(next.getKey(), method -> new ArrayList<>()).add(timing);
+        }
+      }
+      // So that nobody has the same place in every round.
+      Collections.rotate(order, -1);
+    }
+    return timings;
+  }
+
+  private Timing runOnce(Method method, Contender contender)
+      throws IOException, InterruptedException, SQLException {
+    table.renew();
+    settle.await();
+    Timing timing = contender.load();
+    table.contents().require(expected.rows(), expected.hash(), method.label());
+    return timing;
+  }
+
+  private static String describe(int round, Method method, Timing timing) {
+    String name = round > 0 ? "round " + round : "warm-up";
+    Object stages = timing.profile().seconds().isEmpty() ? "" : timing.profile().toJson();
+    return String.format(
+            Locale.ROOT, "%-8s %-6s %7.2f s  %s", name, method, timing.seconds(), stages)
+        .strip();
+  }
+}

@@ -1,0 +1,68 @@
+package io.pgchute.benchmarks;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.concurrent.TimeUnit;
+
+/** A running {@code pgchute serve}, timed from a file's arrival in its inbox to the result's. */
+final class ThroughKafka implements Contender {
+  private static final Duration PATIENCE = Duration.ofHours(1);
+
+  private final Clients.Running serve;
+  private final Path inbox;
+  private final Path csv;
+  private int submitted;
+
+  private interface Condition {
+    boolean holds() throws IOException;
+  }
+
+  private ThroughKafka(Clients.Running serve, Path inbox, Path csv) {
+    this.serve = serve;
+    this.inbox = inbox;
+    this.csv = csv;
+  }
+
+  static ThroughKafka start(Launcher launcher, Path csv) throws IOException, InterruptedException {
+    Clients clients = launcher.clients();
+    Path inbox = clients.workspace().scratch("inbox");
+    Path data = clients.workspace().scratch("serve");
+    Files.createDirectories(inbox.resolve(Lineitem.TABLE));
+    ProcessBuilder command =
+        launcher.command(
+            "serve", "--inbox", inbox.toString(), "--data", data.toString(), "--ready", "rename");
+    Clients.Running serve = clients.start("pgchute serve", command);
+    await(serve, "was ready", () -> serve.output().lines().anyMatch(l -> l.startsWith("ready")));
+    return new ThroughKafka(serve, inbox, csv);
+  }
+
+  @Override
+  public Timing load() throws IOException, InterruptedException {
+    submitted++;
+    Path file = Path.of(Lineitem.TABLE, "run-" + submitted + ".csv");
+    Path done = inbox.resolve("_done").resolve(file + ".result.json");
+    Path failed = inbox.resolve("_failed").resolve(file + ".result.json");
+
+    long start = System.nanoTime();
+    Files.createLink(inbox.resolve(file), csv);
+    await(serve, "gave a result", () -> Files.exists(done) || Files.exists(failed));
+    double seconds = Timing.secondsSince(start);
+
+    return Timing.ofPgchute(seconds, Files.readString(Files.exists(done) ? done : failed));
+  }
+
+  private static void await(Clients.Running serve, String event, Condition condition)
+      throws IOException, InterruptedException {
+    long start = System.nanoTime();
+    while (!condition.holds()) {
+      if (serve.process().waitFor(5, TimeUnit.MILLISECONDS)) {
+        throw serve.failure("ended before it " + event);
+      }
+      if (Timing.secondsSince(start) > PATIENCE.toSeconds()) {
+        throw serve.failure("never " + event);
+      }
+    }
+  }
+}

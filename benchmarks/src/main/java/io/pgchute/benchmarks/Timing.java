@@ -1,0 +1,33 @@
+package io.pgchute.benchmarks;
+
+import io.pgchute.core.json.JsonObject;
+import io.pgchute.core.result.LoadResult;
+import io.pgchute.core.result.LoadState;
+import io.pgchute.core.result.Profile;
+
+/**
+ * One timed load.
+ *
+ * @param seconds by the benchmark's own clock
+ * @param profile pgchute's account of its stages; empty for other loaders
+ */
+record Timing(double seconds, Profile profile) {
+  /** Refuses a result that is not a commit: a duplicate, for one, also ends without an error. */
+  static Timing ofPgchute(double seconds, String resultJson) {
+    LoadResult result;
+    try {
+      result = LoadResult.fromJson(JsonObject.parse(resultJson));
+    } catch (IllegalArgumentException e) {
+      throw new BenchmarkException(
+          "pgchute's result cannot be read (" + e.getMessage() + "): " + resultJson);
+    }
+    if (result.state() != LoadState.COMMITTED) {
+      throw new BenchmarkException("pgchute did not commit: " + resultJson);
+    }
+    return new Timing(seconds, result.profile());
+  }
+
+  static double secondsSince(long startNanos) {
+    return (System.nanoTime() - startNanos) / 1e9;
+  }
+}

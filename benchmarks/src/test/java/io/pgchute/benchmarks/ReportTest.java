@@ -1,0 +1,39 @@
+package io.pgchute.benchmarks;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.pgchute.core.result.Profile;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+
+class ReportTest {
+  private static Timing run(double seconds) {
+    return new Timing(seconds, Profile.NONE);
+  }
+
+  private static Timing run(double seconds, double transaction) {
+    return new Timing(seconds, new Profile(Map.of("transaction", transaction), "", Map.of()));
+  }
+
+  @Test
+  void comparesMediansAndTheOpenTransactionWithCopy() {
+    Map<Method, List<Timing>> timings =
+        Map.of(
+            Method.COPY, List.of(run(12), run(10), run(9)),
+            Method.KAFKA, List.of(run(12.5, 9), run(15, 6), run(10, 7)));
+
+    assertThat(Report.of(timings, 500_000_000).lines())
+        .contains(
+            "| psql \\copy | 10.00 s | 9.00 to 12.00 s | 30% | 50 | 1.00x |",
+            "| pgchute, through Kafka | 12.50 s | 10.00 to 15.00 s | 40% | 40 | 0.80x |",
+            "Through Kafka, the transaction was open for a median of 7.00 s (6.00 to 9.00 s),"
+                + " 0.70 of `\\copy`'s time.");
+  }
+
+  @Test
+  void givesNoFigureThatWasNotMeasured() {
+    assertThat(Report.of(Map.of(Method.KAFKA, List.of(run(2), run(2, 1))), 2_000_000))
+        .contains("| 0% | 1 |  |", "did not say how long");
+  }
+}

@@ -1,0 +1,36 @@
+package io.pgchute.benchmarks;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.pgchute.core.result.LoadResult;
+import io.pgchute.core.result.LoadState;
+import io.pgchute.core.result.Profile;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import org.junit.jupiter.api.Test;
+
+class TimingTest {
+  private static final Profile STAGES = new Profile(Map.of("transaction", 1.5), "copy", Map.of());
+
+  private static String result(LoadState state) {
+    return LoadResult.without(UUID.randomUUID(), state, "t", List.of(), null)
+        .timed(2, STAGES)
+        .toJson(true)
+        .toString();
+  }
+
+  @Test
+  void takesTheStagesFromPgchuteButNotTheWholeTime() {
+    assertThat(Timing.ofPgchute(3, result(LoadState.COMMITTED))).isEqualTo(new Timing(3, STAGES));
+  }
+
+  @Test
+  void onlyACommitCounts() {
+    assertThatThrownBy(() -> Timing.ofPgchute(3, result(LoadState.DUPLICATE)))
+        .hasMessageContainingAll("did not commit", "duplicate");
+    assertThatThrownBy(() -> Timing.ofPgchute(3, "oops"))
+        .hasMessageContainingAll("cannot be read", "oops");
+  }
+}
