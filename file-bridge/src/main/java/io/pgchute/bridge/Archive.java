@@ -16,19 +16,20 @@ final class Archive {
   private final Disk disk;
   private final boolean withProfile;
 
-  Archive(BridgeSettings settings) {
-    this.disk = new Disk(settings.inbox());
-    this.withProfile = settings.withProfile();
+  Archive(Disk disk, boolean withProfile) {
+    this.disk = disk;
+    this.withProfile = withProfile;
   }
 
   /** Moves the claim's file out, and then its result. Returns where the file is. */
-  synchronized Path file(Claim claim, LoadResult result, boolean done) throws IOException {
+  synchronized Path file(Claim claim, LoadResult result) throws IOException {
+    boolean done = Verdict.isDone(result);
     Path folder = makeFolder(claim, done);
     String name = freeName(folder, claim.record());
     // The result is on disk before the file moves, so a full disk cannot part the two.
     disk.write(claim.result(), result.toJson(withProfile).toString());
     claim.save(claim.record().withDestination(new Destination(done, name)));
-    disk.move(claim.data(), folder.resolve(name));
+    disk.move(claim.data(), RawNames.resolve(folder, name));
     return fileResult(claim);
   }
 
@@ -36,12 +37,12 @@ final class Archive {
   synchronized Path fileResult(Claim claim) throws IOException {
     Destination to = Objects.requireNonNull(claim.record().destination());
     Path folder = makeFolder(claim, to.done());
-    Path result = folder.resolve(to.name() + Names.RESULT);
+    Path result = RawNames.resolve(folder, to.name() + Names.RESULT);
     if (Disk.exists(result)) {
-      result = folder.resolve(freeName(folder, claim.record()) + Names.RESULT);
+      result = RawNames.resolve(folder, freeName(folder, claim.record()) + Names.RESULT);
     }
     disk.move(claim.result(), result);
-    return folder.resolve(to.name());
+    return RawNames.resolve(folder, to.name());
   }
 
   static LoadResult storedResult(Claim claim) throws IOException {
@@ -49,10 +50,8 @@ final class Archive {
   }
 
   private Path makeFolder(Claim claim, boolean done) throws IOException {
-    Path folder =
-        disk.inbox()
-            .resolve(done ? Names.DONE : Names.FAILED)
-            .resolve(claim.record().place().table());
+    Path archive = disk.inbox().resolve(done ? Names.DONE : Names.FAILED);
+    Path folder = RawNames.resolve(archive, claim.record().place().tableFolder());
     disk.makeFolder(folder);
     return folder;
   }
@@ -70,7 +69,7 @@ final class Archive {
 
   private static boolean isFree(Path folder, String name) throws IOException {
     return Names.leavesRoomForResult(name)
-        && !Disk.exists(folder.resolve(name))
-        && !Disk.exists(folder.resolve(name + Names.RESULT));
+        && !Disk.exists(RawNames.resolve(folder, name))
+        && !Disk.exists(RawNames.resolve(folder, name + Names.RESULT));
   }
 }

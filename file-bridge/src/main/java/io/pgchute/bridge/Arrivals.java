@@ -3,10 +3,10 @@ package io.pgchute.bridge;
 import io.pgchute.core.result.Text;
 import java.io.IOException;
 import java.nio.file.Files;
-import java.nio.file.InvalidPathException;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
+import java.util.Comparator;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -46,7 +46,7 @@ final class Arrivals {
   /** Takes note of one new name without a scan. */
   void created(Path entry) {
     Path parent = Objects.requireNonNullElse(entry.getParent(), inbox);
-    String folder = parent.equals(inbox) ? "" : parent.getFileName().toString();
+    String folder = parent.equals(inbox) ? "" : RawNames.of(parent);
     if (isRealFolder(folder)) {
       consider(folder, entry, isHeld(folder));
     }
@@ -85,12 +85,12 @@ final class Arrivals {
   }
 
   private void scan(String folder) {
-    Path path = inbox.resolve(folder);
+    Path path = RawNames.resolve(inbox, folder);
     // Watching starts before listing, so that no file falls between the two.
     watch.accept(path);
     try {
       boolean held = isHeld(folder);
-      for (Path entry : Disk.list(path)) {
+      for (Path entry : listWithoutGaps(path)) {
         consider(folder, entry, held);
       }
     } catch (IOException e) {
@@ -98,8 +98,20 @@ final class Arrivals {
     }
   }
 
+  // A listing can miss one new file and show a later one, which would then overtake it. A second
+  // listing has all that was dropped before the first one's last name.
+  private static List<Path> listWithoutGaps(Path folder) throws IOException {
+    Optional<Path> last =
+        Disk.list(folder).stream()
+            .filter(entry -> !Names.isIgnored(entry.getFileName().toString()))
+            .max(Comparator.naturalOrder());
+    return last.isEmpty()
+        ? List.of()
+        : Disk.list(folder).stream().filter(entry -> entry.compareTo(last.get()) <= 0).toList();
+  }
+
   private void consider(String folder, Path entry, boolean held) {
-    String name = entry.getFileName().toString();
+    String name = RawNames.of(entry);
     if (Names.isIgnored(name)) {
       return;
     }
@@ -107,10 +119,8 @@ final class Arrivals {
       passOver(entry, "This release cannot read folder rules, so the files beside it are held.");
       return;
     }
-    if (!isDecoded(entry, name)) {
-      passOver(
-          entry,
-          "Left alone: the name is not valid in this locale. Rename it, or set LC_ALL=C.UTF-8.");
+    if (name.endsWith(Names.RESULT)) {
+      passOver(entry, "Left alone: it is the result of an earlier load.");
       return;
     }
     try {
@@ -153,21 +163,14 @@ final class Arrivals {
   }
 
   private boolean isRealFolder(String folder) {
-    return folder.isEmpty() || Files.isDirectory(inbox.resolve(folder), LinkOption.NOFOLLOW_LINKS);
+    return folder.isEmpty()
+        || Files.isDirectory(RawNames.resolve(inbox, folder), LinkOption.NOFOLLOW_LINKS);
   }
 
   // Loading without a folder's rules could misread its files.
   private boolean isHeld(String folder) {
-    return Files.exists(inbox.resolve(folder).resolve(Names.RULES), LinkOption.NOFOLLOW_LINKS);
-  }
-
-  // A claim stores the name as text, which must lead back to the same bytes.
-  private static boolean isDecoded(Path entry, String name) {
-    try {
-      return entry.resolveSibling(name).equals(entry);
-    } catch (InvalidPathException e) {
-      return false;
-    }
+    return Files.exists(
+        RawNames.resolve(inbox, folder).resolve(Names.RULES), LinkOption.NOFOLLOW_LINKS);
   }
 
   private void passOver(Path entry, String why) {

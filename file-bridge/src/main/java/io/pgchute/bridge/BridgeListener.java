@@ -10,7 +10,11 @@ public interface BridgeListener {
   /** The inbox's lock is held, and the first scan begins. */
   default void watching() {}
 
-  /** A file is handed to the route: called once, however many tries the load takes. */
+  /**
+   * A file is handed to the route: called once per load id, however many tries it takes. A file
+   * that changes may start again under a new id, and the old one then never reaches {@link
+   * #finished}.
+   */
   default Progress.Listener started(UUID loadId, String file, String table) {
     return Progress.Listener.NONE;
   }

@@ -71,7 +71,7 @@ final class Claim {
       return Optional.empty();
     }
     Claim claim = new Claim(disk, folder, read(stored));
-    if (!Disk.exists(claim.data()) && !claim.hasOnlyItsResult() && !claim.completeAfterMarker()) {
+    if (!Disk.exists(claim.data()) && !claim.hasOnlyItsResult() && !claim.hasOnlyItsMarker()) {
       claim.remove();
       return Optional.empty();
     }
@@ -133,18 +133,17 @@ final class Claim {
     remove(disk, folder);
   }
 
-  // Invariant 7, every record is accounted for: the data is never deleted, nor its record before
-  // it.
+  // Invariant 7, every record is accounted for: the data is never deleted.
   private static void remove(Disk disk, Path folder) throws IOException {
     if (!Disk.exists(folder)) {
       return;
     }
     disk.requireFolder(folder);
     for (String name : List.of(MARKER, RESULT, RECORD)) {
-      Files.deleteIfExists(Disk.draftOf(folder.resolve(name)));
-      Files.deleteIfExists(folder.resolve(name));
+      disk.delete(Disk.draftOf(folder.resolve(name)));
+      disk.delete(folder.resolve(name));
     }
-    Files.delete(folder);
+    disk.delete(folder);
   }
 
   private void undo() throws IOException {
@@ -155,19 +154,23 @@ final class Claim {
     remove();
   }
 
-  // The marker vouched for one version of the file. A later upload must bring its own.
-  private boolean completeAfterMarker() throws IOException {
-    if (record.destination() != null
-        || !Disk.exists(folder.resolve(MARKER))
-        || !isWaitingAtOrigin()) {
-      return false;
+  /** Completes a claim that was cut short between the marker's move and the file's. */
+  void takeMarkedFile() throws IOException {
+    if (hasOnlyItsMarker()) {
+      disk.move(origin(), data());
     }
-    disk.move(origin(), data());
-    return true;
+  }
+
+  // The marker vouched for one version of the file. A later upload must bring its own.
+  private boolean hasOnlyItsMarker() throws IOException {
+    return record.destination() == null
+        && !Disk.exists(data())
+        && Disk.exists(folder.resolve(MARKER))
+        && isWaitingAtOrigin();
   }
 
   private boolean isWaitingAtOrigin() throws IOException {
-    return Disk.look(origin()).map(Stamp::of).filter(record.tries()::contains).isPresent();
+    return Disk.look(origin()).filter(found -> Stamp.of(found).equals(record.stamp())).isPresent();
   }
 
   private Path origin() {

@@ -2,14 +2,13 @@ package io.pgchute.bridge;
 
 import io.pgchute.core.json.JsonObject;
 import io.pgchute.core.spec.LoadSpec;
-import java.util.List;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a claim must remember through a crash.
+ * What a claim must remember through a crash. Every later release must read its stored form.
  *
- * @param tries each version of the file that the route may have committed under this id
+ * @param stamp the only version of the file that can commit under this id; null while none can
  * @param destination set just before the file leaves the claim
  */
 record ClaimRecord(
@@ -17,7 +16,7 @@ record ClaimRecord(
     UUID loadId,
     LoadSpec spec,
     Place place,
-    List<Stamp> tries,
+    @Nullable Stamp stamp,
     @Nullable Destination destination) {
 
   private static final int VERSION = 1;
@@ -25,29 +24,30 @@ record ClaimRecord(
   /** A name in the table's folder of {@code _done} or {@code _failed}. */
   record Destination(boolean done, String name) {}
 
-  ClaimRecord withTries(List<Stamp> stamps) {
-    return new ClaimRecord(sequence, loadId, spec, place, List.copyOf(stamps), destination);
+  ClaimRecord withLoad(UUID id, @Nullable Stamp version) {
+    return new ClaimRecord(sequence, id, spec, place, version, null);
   }
 
   ClaimRecord withDestination(Destination chosen) {
-    return new ClaimRecord(sequence, loadId, spec, place, tries, chosen);
+    return new ClaimRecord(sequence, loadId, spec, place, stamp, chosen);
   }
 
   JsonObject toJson() {
-    JsonObject json =
-        new JsonObject()
-            .put("version", VERSION)
-            .put("sequence", sequence)
-            .put("loadId", loadId.toString())
-            .put("spec", spec.toJson())
-            .put("folder", place.folder())
-            .put("name", place.name())
-            .put("tries", tries.stream().map(Stamp::toJson).toList());
-    return destination == null
-        ? json
-        : json.put(
-            "destination",
-            new JsonObject().put("done", destination.done()).put("name", destination.name()));
+    JsonObject to =
+        destination == null
+            ? null
+            : new JsonObject()
+                .put("done", destination.done())
+                .put("name", RawNames.escaped(destination.name()));
+    return new JsonObject()
+        .put("version", VERSION)
+        .put("sequence", sequence)
+        .put("loadId", loadId.toString())
+        .put("spec", spec.toJson())
+        .put("folder", RawNames.escaped(place.folder()))
+        .put("name", RawNames.escaped(place.name()))
+        .put("stamp", stamp == null ? null : stamp.toJson())
+        .put("destination", to);
   }
 
   /** Throws a {@link RuntimeException} for a damaged record, or one from a later release. */
@@ -61,8 +61,12 @@ record ClaimRecord(
         json.integer("sequence"),
         UUID.fromString(json.string("loadId")),
         LoadSpec.fromJson(json.object("spec")),
-        new Place(folder.isEmpty() ? "" : Names.plain(folder), Names.plain(json.string("name"))),
-        json.objects("tries").stream().map(Stamp::fromJson).toList(),
-        to == null ? null : new Destination(to.bool("done"), Names.plain(to.string("name"))));
+        new Place(folder.isEmpty() ? "" : name(folder), name(json.string("name"))),
+        json.has("stamp") ? Stamp.fromJson(json.object("stamp")) : null,
+        to == null ? null : new Destination(to.bool("done"), name(to.string("name"))));
+  }
+
+  private static String name(String stored) {
+    return Names.plain(RawNames.unescaped(stored));
   }
 }

@@ -8,6 +8,7 @@ import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.DirectoryIteratorException;
+import java.nio.file.DirectoryNotEmptyException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.FileSystemException;
@@ -24,7 +25,14 @@ import java.util.Objects;
 import java.util.Optional;
 
 /** Durable changes below an inbox. None follows a symbolic link, though the inbox may be one. */
-record Disk(Path inbox) {
+record Disk(Path inbox, Probe probe) {
+  /** Runs before each change, so that a test can put a crash or a full disk at every one. */
+  interface Probe {
+    Probe NONE = () -> {};
+
+    void beforeChange() throws IOException;
+  }
+
   /** What is at the path itself, or empty when nothing is. */
   static Optional<BasicFileAttributes> look(Path path) throws IOException {
     try {
@@ -59,6 +67,9 @@ record Disk(Path inbox) {
     if (e instanceof FileAlreadyExistsException) {
       return "the name is taken";
     }
+    if (e instanceof DirectoryNotEmptyException) {
+      return "it holds files that the bridge did not put there";
+    }
     String reason = e instanceof FileSystemException fault ? fault.getReason() : e.getMessage();
     return Objects.requireNonNullElse(reason, e.getClass().getSimpleName());
   }
@@ -83,6 +94,7 @@ record Disk(Path inbox) {
     }
     makeFolder(parent(folder));
     if (!exists(folder)) {
+      probe.beforeChange();
       Files.createDirectory(folder);
       sync(parent(folder));
     }
@@ -93,7 +105,8 @@ record Disk(Path inbox) {
   void write(Path file, String text) throws IOException {
     requireFolder(parent(file));
     Path draft = draftOf(file);
-    Files.deleteIfExists(draft);
+    delete(draft);
+    probe.beforeChange();
     try (FileChannel out =
         FileChannel.open(draft, StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE)) {
       ByteBuffer bytes = ByteBuffer.wrap((text + "\n").getBytes(UTF_8));
@@ -102,8 +115,17 @@ record Disk(Path inbox) {
       }
       out.force(true);
     }
+    probe.beforeChange();
     Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
     sync(parent(file));
+  }
+
+  /** Removes a file of the bridge's own, or an empty folder, if it is there. */
+  void delete(Path path) throws IOException {
+    if (exists(path)) {
+      probe.beforeChange();
+      Files.delete(path);
+    }
   }
 
   static Path draftOf(Path file) {
@@ -117,6 +139,7 @@ record Disk(Path inbox) {
     if (exists(to)) {
       throw new FileAlreadyExistsException(to.toString());
     }
+    probe.beforeChange();
     try (DirectoryStream<Path> source = open(parent(from));
         DirectoryStream<Path> target = open(parent(to))) {
       if (source instanceof SecureDirectoryStream<Path> here

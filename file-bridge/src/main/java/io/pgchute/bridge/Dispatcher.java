@@ -7,7 +7,6 @@ import io.pgchute.core.result.LoadState;
 import io.pgchute.core.result.Problem;
 import io.pgchute.core.result.Text;
 import io.pgchute.core.route.Route;
-import io.pgchute.core.spec.Option;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
@@ -46,21 +45,27 @@ final class Dispatcher implements AutoCloseable {
   private volatile boolean stopped;
 
   Dispatcher(
-      BridgeSettings settings, Route route, BridgeListener listener, InboxLock lock, boolean once) {
+      BridgeSettings settings,
+      Route route,
+      BridgeListener listener,
+      InboxLock lock,
+      Disk disk,
+      boolean once) {
     this.settings = settings;
     this.listener = listener;
     this.lock = lock;
     this.once = once;
     this.events = new FolderEvents(this::created, () -> workers.post(() -> nextScan = 0));
     this.arrivals = new Arrivals(settings, listener, once ? folder -> {} : events::watch);
-    this.work = new WorkFolder(settings);
+    this.work = new WorkFolder(settings, disk, listener);
     this.gate = new RouteGate(route, listener, once);
-    this.context = new Job.Context(route, new Archive(settings), listener, settings.quietPeriod());
+    Archive archive = new Archive(disk, settings.withProfile());
+    this.context = new Job.Context(route, archive, listener, settings.quietPeriod());
   }
 
   /** Serves until stopped or, in a single pass, until nothing is left. Returns a pass's results. */
   List<LoadResult> run() throws IOException, InterruptedException {
-    work.recover(listener).forEach(claim -> jobs.add(new Job(context, claim, true)));
+    work.recover(this::keep).forEach(claim -> jobs.add(new Job(context, claim, true)));
     listener.watching();
     scan();
     // An outage is worth knowing of before any file is ready.
@@ -207,13 +212,13 @@ final class Dispatcher implements AutoCloseable {
 
   private void cannotTake(WatchedFile file, IOException e) {
     Place place = file.place();
-    Problem why = Problem.of(ErrorCode.BAD_INPUT, file.waitAfter(e)).inFile(place.name());
+    Problem why = Problem.of(ErrorCode.BAD_INPUT, file.waitAfter(e)).inFile(place.shownName());
     nextLook = Math.min(nextLook, file.due());
     if (once) {
-      String table = settings.defaults().find(Option.TABLE).orElseGet(place::table);
+      String table = place.table(settings.defaults());
       results.add(
           LoadResult.without(
-              UUID.randomUUID(), LoadState.FAILED, table, List.of(place.name()), why));
+              UUID.randomUUID(), LoadState.FAILED, table, List.of(place.shownName()), why));
       giveUp(queueKey(file));
     }
   }
@@ -231,9 +236,7 @@ final class Dispatcher implements AutoCloseable {
       if (usedRoute) {
         gate.worked();
       }
-      if (once) {
-        results.add(filed.result());
-      }
+      keep(filed.result());
       listener.finished(filed.result(), filed.movedTo());
     } else if (step instanceof Step.Dropped) {
       jobs.remove(job);
@@ -242,6 +245,13 @@ final class Dispatcher implements AutoCloseable {
     } else if (once && step instanceof Step.Stalled stalled) {
       results.add(stalled.result());
       giveUp(job.queueKey());
+    }
+  }
+
+  // A service returns no results, and would hoard them.
+  private void keep(LoadResult result) {
+    if (once) {
+      results.add(result);
     }
   }
 

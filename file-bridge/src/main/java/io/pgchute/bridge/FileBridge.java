@@ -30,11 +30,15 @@ public final class FileBridge implements AutoCloseable {
   private volatile @Nullable Dispatcher current;
 
   public FileBridge(BridgeSettings settings, Route route, BridgeListener listener) {
+    this(settings, route, listener, Disk.Probe.NONE);
+  }
+
+  FileBridge(BridgeSettings settings, Route route, BridgeListener listener, Disk.Probe probe) {
     this.settings = settings;
     this.route = route;
     this.listener = listener;
     this.inbox = settings.inbox();
-    this.disk = new Disk(inbox);
+    this.disk = new Disk(inbox, probe);
   }
 
   /**
@@ -104,7 +108,7 @@ public final class FileBridge implements AutoCloseable {
       throws IOException, InterruptedException {
     serving.lock();
     try (lock;
-        Dispatcher dispatcher = new Dispatcher(settings, route, listener, lock, once)) {
+        Dispatcher dispatcher = new Dispatcher(settings, route, listener, lock, disk, once)) {
       current = dispatcher;
       return closed.getCount() == 0 ? List.of() : dispatcher.run();
     } finally {

@@ -5,24 +5,19 @@ import io.pgchute.core.result.LoadException;
 import io.pgchute.core.result.LoadResult;
 import io.pgchute.core.result.LoadState;
 import io.pgchute.core.result.Problem;
-import io.pgchute.core.result.Progress;
-import io.pgchute.core.route.Load;
 import io.pgchute.core.route.Route;
-import io.pgchute.core.spec.Option;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Brings one claim to its end, a turn at a time, so that a claim that waits holds no thread.
- * Invariant 2, the ledger is the truth: every try uses the claim's id, and the route says what
- * became of it.
+ * Brings one claim to its end, a turn at a time, so that a claim that waits holds no thread. A load
+ * id stands for one version of the file, so its outcome always says which version is in the table.
  */
 final class Job {
   /** What all jobs share. */
@@ -30,27 +25,20 @@ final class Job {
 
   private final Context context;
   private final Claim claim;
-  private final UUID id;
   private final Place place;
   private final Notices notices;
   private final Backoff backoff = new Backoff();
-  // The versions that the route may have seen. A new claim's record lists its first in advance.
-  private final List<Stamp> tried;
-  private @Nullable Stamp readyAs;
+  private Tries tries;
   private @Nullable WatchedFile watched;
   private @Nullable LoadResult outcome;
-  private Progress.@Nullable Listener progress;
   private long due;
 
   Job(Context context, Claim claim, boolean recovered) {
     this.context = context;
     this.claim = claim;
-    this.id = claim.record().loadId();
     this.place = claim.record().place();
     this.notices = new Notices(context.listener());
-    List<Stamp> tries = claim.record().tries();
-    this.tried = new ArrayList<>(recovered ? tries : List.of());
-    this.readyAs = tries.isEmpty() ? null : tries.get(tries.size() - 1);
+    this.tries = newTries(recovered && claim.record().stamp() != null);
   }
 
   String queueKey() {
@@ -63,11 +51,12 @@ final class Job {
   }
 
   boolean needsRoute() {
-    return outcome == null && readyAs != null;
+    return outcome == null && claim.record().stamp() != null;
   }
 
   Step turn() throws InterruptedException {
     try {
+      claim.takeMarkedFile();
       Optional<BasicFileAttributes> found = claim.look();
       if (found.isEmpty()) {
         return endWithoutFile();
@@ -77,11 +66,7 @@ final class Job {
         notices.once(place + ": Not loaded: it was replaced by something that is not a file.");
         return new Step.Dropped();
       }
-      if (outcome != null) {
-        return file(outcome);
-      }
-      Stamp stamp = Stamp.of(found.get());
-      return stamp.equals(readyAs) ? load(stamp) : settle(found.get());
+      return outcome == null ? advance(found.get()) : file(outcome);
     } catch (IOException e) {
       return stalled(ErrorCode.BAD_INPUT, "It cannot be moved on: " + Disk.explain(e) + ".");
     } catch (LoadException e) {
@@ -95,98 +80,89 @@ final class Job {
     }
   }
 
-  // A file that changed after it was declared complete gets the quiet test, whatever --ready says.
-  private Step settle(BasicFileAttributes found) {
-    readyAs = null;
-    WatchedFile file = watch(found);
-    notices.once(place + ": It changed after it was taken, and is loaded once it is quiet.");
-    if (!file.isQuiet() || isBeingWritten(file)) {
-      return waitFor(file);
+  private Step advance(BasicFileAttributes found) throws IOException, InterruptedException {
+    Stamp claimed = claim.record().stamp();
+    if (claimed == null) {
+      return settle(found);
     }
-    readyAs = file.stamp();
+    if (claimed.equals(Stamp.of(found))) {
+      Optional<LoadResult> result = tries.load(claimed);
+      if (result.isPresent()) {
+        return decided(result.get());
+      }
+    }
+    Optional<LoadResult> earlier = tries.withdraw();
+    if (earlier.isEmpty()) {
+      return startOver(claim.record().loadId());
+    }
+    return earlier.get().state() == LoadState.CANCELLED
+        ? startOver(UUID.randomUUID())
+        : decided(earlier.get());
+  }
+
+  /** Only for an id that has not committed and never will, or that has had no sealed try. */
+  private Step startOver(UUID id) throws IOException {
+    boolean isNew = !id.equals(claim.record().loadId());
+    claim.save(claim.record().withLoad(id, null));
+    if (isNew) {
+      tries = newTries(false);
+    }
+    outcome = null;
+    watched = null;
+    due = backoff.next();
     return new Step.Again();
   }
 
-  private Step load(Stamp stamp) throws IOException, InterruptedException {
-    List<Stamp> earlier = List.copyOf(tried);
-    if (!tried.contains(stamp)) {
-      tried.add(stamp);
+  // A file that changed after it was declared complete gets the quiet test, whatever --ready says.
+  private Step settle(BasicFileAttributes found) throws IOException {
+    WatchedFile file = watch(found);
+    notices.once(place + ": It changed after it was taken, and is loaded once it is quiet.");
+    if (!file.isQuiet()) {
+      return waitFor(file);
     }
-    saveTries();
-    LoadResult result;
-    try {
-      result = send(stamp);
-    } catch (LoadException e) {
-      if (e.code() == ErrorCode.INPUT_CHANGED) {
-        return retryWhenQuiet(earlier);
-      }
-      if (e.code() != ErrorCode.USAGE && e.code() != ErrorCode.BAD_INPUT) {
-        throw e;
-      }
-      result = refused(e.problem(), !earlier.isEmpty());
+    if (isBeingWritten()) {
+      return waitForWriter(found);
     }
+    claim.save(claim.record().withLoad(claim.record().loadId(), file.stamp()));
+    watched = null;
+    return new Step.Again();
+  }
+
+  private Step decided(LoadResult result) throws IOException {
     if (result.state() == LoadState.PENDING) {
       String why = result.error() == null ? "" : " " + result.error().message();
-      notices.once("pending", place + ": The outcome of load " + id + " is not known yet." + why);
+      notices.once(
+          "pending",
+          place + ": The outcome of load " + result.loadId() + " is not known yet." + why);
       due = backoff.next();
       return new Step.Stalled(result);
     }
     outcome = result;
-    watched = null;
-    backoff.reset();
     return file(result);
   }
 
-  private LoadResult send(Stamp stamp) throws InterruptedException {
-    if (progress == null) {
-      progress = context.listener().started(id, place.name(), table());
-    }
-    if (claim.record().spec().find(Option.TABLE).isEmpty()) {
-      throw new LoadException(
-          ErrorCode.USAGE, "Its name gives no table. Put it in a folder named after the table.");
-    }
-    Load load = new Load(id, claim.record().spec(), List.of(source(stamp)));
-    return context.route().load(load, progress);
-  }
-
-  private Step retryWhenQuiet(List<Stamp> earlier) throws IOException {
-    // This try was never sealed, so it cannot be the one that commits.
-    tried.retainAll(earlier);
-    readyAs = null;
-    if (watched != null) {
-      watched.restartQuiet();
-    }
-    due = backoff.next();
-    saveTries();
-    return new Step.Again();
-  }
-
-  // A refusal leaves the id undecided, so an earlier try may have committed, or may yet.
-  private LoadResult refused(Problem why, boolean triedBefore) throws InterruptedException {
-    if (triedBefore) {
-      LoadResult decided = context.route().cancel(id);
-      if (decided.state() != LoadState.CANCELLED) {
-        return decided;
-      }
-    }
-    return without(LoadState.FAILED, why);
-  }
-
   private Step file(LoadResult result) throws IOException {
+    boolean loaded = Verdict.isLoaded(result);
+    // Writers are looked for first: one that writes and closes in between still shows as a change.
+    boolean open = loaded && isBeingWritten();
     Optional<BasicFileAttributes> found = claim.look();
     if (found.isEmpty()) {
       return endWithoutFile();
     }
-    // Writers are looked for first: one that writes and closes in between still shows as a change.
-    boolean open = Verdict.isLoaded(result) && !OpenWriters.among(List.of(claim.data())).isEmpty();
-    BasicFileAttributes now = claim.look().orElse(found.get());
-    Verdict verdict = Verdict.of(result, tried, source(Stamp.of(now)));
-    if (verdict.done() && open) {
-      WatchedFile file = watch(now);
-      file.waitForWriter();
-      return waitFor(file);
+    Stamp now = Stamp.of(found.get());
+    boolean changed = !now.equals(claim.record().stamp());
+    if (changed && result.state() == LoadState.FAILED) {
+      // The fault may be only that the file was not complete.
+      return startOver(UUID.randomUUID());
     }
-    return filed(verdict.result(), context.archive().file(claim, verdict.result(), verdict.done()));
+    if (open && !changed) {
+      return waitForWriter(found.get());
+    }
+    LoadResult verdict =
+        loaded && changed
+            ? Verdict.loadedBeforeChange(result, place.shownName(), now.size())
+            : result;
+    return filed(verdict, context.archive().file(claim, verdict));
   }
 
   private Step endWithoutFile() throws IOException {
@@ -196,8 +172,8 @@ final class Job {
     }
     claim.remove();
     String state = outcome == null ? "may or may not have committed" : outcome.state().label();
-    notices.once(
-        place + ": It was removed from " + Names.WORK + ". Load " + id + ": " + state + ".");
+    String load = "Load " + claim.record().loadId() + ": " + state + ".";
+    notices.once(place + ": It was removed from " + Names.WORK + ". " + load);
     return new Step.Dropped();
   }
 
@@ -210,10 +186,8 @@ final class Job {
     return new Step.Filed(result, movedTo);
   }
 
-  private void saveTries() throws IOException {
-    if (!tried.equals(claim.record().tries())) {
-      claim.save(claim.record().withTries(tried));
-    }
+  private Tries newTries(boolean triedBefore) {
+    return new Tries(context.route(), context.listener(), claim, triedBefore);
   }
 
   private WatchedFile watch(BasicFileAttributes found) {
@@ -224,19 +198,20 @@ final class Job {
     return watched;
   }
 
-  private static boolean isBeingWritten(WatchedFile file) {
-    boolean open = !OpenWriters.among(List.of(file.path())).isEmpty();
-    if (open) {
-      file.waitForWriter();
-    }
-    return open;
+  private boolean isBeingWritten() {
+    return !OpenWriters.among(List.of(claim.data())).isEmpty();
+  }
+
+  private Step waitForWriter(BasicFileAttributes found) {
+    WatchedFile file = watch(found);
+    file.waitForWriter();
+    return waitFor(file);
   }
 
   private Step waitFor(WatchedFile file) {
     due = file.due();
-    String why = "It stays in " + Names.WORK + ", because " + file.why() + ".";
     return file.isHopeless()
-        ? new Step.Stalled(without(LoadState.PENDING, Problem.of(ErrorCode.INPUT_CHANGED, why)))
+        ? pending(ErrorCode.INPUT_CHANGED, stays() + ", because " + file.why() + ".")
         : new Step.Again();
   }
 
@@ -244,22 +219,18 @@ final class Job {
     if (Thread.interrupted()) {
       throw new InterruptedException();
     }
-    String state = outcome == null ? "" : " Its load is " + outcome.state().label() + ".";
-    String message = why + state + " It stays in " + Names.WORK + " and will be tried again.";
+    String message = why + " " + stays() + " and will be tried again.";
     notices.once(place + ": " + message);
     due = backoff.next();
-    return new Step.Stalled(without(LoadState.PENDING, Problem.of(code, message)));
+    return pending(code, message);
   }
 
-  private LoadResult without(LoadState state, Problem why) {
-    return LoadResult.without(id, state, table(), List.of(place.name()), why.inFile(place.name()));
+  private String stays() {
+    String state = outcome == null ? "" : "Its load is " + outcome.state().label() + ". ";
+    return state + "It stays in " + Names.WORK;
   }
 
-  private ClaimedSource source(Stamp stamp) {
-    return new ClaimedSource(claim.data(), place.name(), stamp);
-  }
-
-  private String table() {
-    return claim.record().spec().find(Option.TABLE).orElseGet(place::table);
+  private Step pending(ErrorCode code, String message) {
+    return new Step.Stalled(tries.without(LoadState.PENDING, Problem.of(code, message)));
   }
 }

@@ -1,7 +1,5 @@
 package io.pgchute.bridge;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -45,7 +43,7 @@ final class Names {
   }
 
   static boolean leavesRoomForResult(String name) {
-    return (name + RESULT).getBytes(UTF_8).length <= MAX_BYTES;
+    return RawNames.byteCount(name + RESULT) <= MAX_BYTES;
   }
 
   /** Checks a stored name, which must not lead out of its folder. */

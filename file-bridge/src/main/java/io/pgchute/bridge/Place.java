@@ -7,7 +7,7 @@ import java.util.Comparator;
 import java.util.Locale;
 
 /**
- * Where a file was dropped. Places are in name order.
+ * Where a file was dropped, as {@link RawNames}. Places are in name order.
  *
  * @param folder empty for the inbox's top level
  */
@@ -16,26 +16,36 @@ record Place(String folder, String name) implements Comparable<Place> {
       Comparator.comparing(Place::name).thenComparing(Place::folder);
 
   Path in(Path inbox) {
-    return inbox.resolve(folder).resolve(name);
+    return RawNames.resolve(RawNames.resolve(inbox, folder), name);
   }
 
   Path markerIn(Path inbox) {
-    return inbox.resolve(folder).resolve(name + Names.MARKER);
+    return RawNames.resolve(RawNames.resolve(inbox, folder), name + Names.MARKER);
   }
 
-  /** The table that the path names. */
-  String table() {
+  String shownName() {
+    return RawNames.shown(name);
+  }
+
+  /** The table that the path names, which is also its folder in the archives. */
+  String tableFolder() {
     return folder.isEmpty() ? Names.stem(name) : folder;
+  }
+
+  /** The table that the options give, or else the path. */
+  String table(LoadSpec options) {
+    return options.find(Option.TABLE).orElseGet(() -> RawNames.shown(tableFolder()));
   }
 
   /** The options for this file. They lack a table when neither they nor the path give one. */
   LoadSpec spec(LoadSpec defaults) {
-    return table().isBlank() ? defaults : LoadSpec.forTable(table()).overriddenBy(defaults);
+    String table = table(defaults);
+    return table.isBlank() ? defaults : defaults.with(Option.TABLE, table);
   }
 
   /** Files with the same key load one at a time. The usual spellings of one table share a key. */
   String queueKey(LoadSpec options) {
-    String key = options.find(Option.TABLE).orElseGet(this::table).toLowerCase(Locale.ROOT);
+    String key = table(options).replace("\"", "").toLowerCase(Locale.ROOT);
     return key.startsWith("public.") ? key.substring("public.".length()) : key;
   }
 
@@ -46,6 +56,6 @@ record Place(String folder, String name) implements Comparable<Place> {
 
   @Override
   public String toString() {
-    return folder.isEmpty() ? name : folder + "/" + name;
+    return RawNames.shown(folder.isEmpty() ? name : folder + "/" + name);
   }
 }

@@ -72,13 +72,9 @@ final class WatchedFile {
   void observe(BasicFileAttributes now) {
     if (!Stamp.of(now).equals(stamp()) || !Objects.equals(now.fileKey(), seen.fileKey())) {
       seen = now;
-      restartQuiet();
+      changedAt = Clock.now();
+      lacksLineEnd = null;
     }
-  }
-
-  void restartQuiet() {
-    changedAt = Clock.now();
-    lacksLineEnd = null;
   }
 
   /** Whether it has been still for long enough. If not, it waits. */

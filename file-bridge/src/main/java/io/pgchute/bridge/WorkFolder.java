@@ -1,31 +1,41 @@
 package io.pgchute.bridge;
 
-import io.pgchute.core.result.Text;
+import io.pgchute.core.result.ErrorCode;
+import io.pgchute.core.result.LoadResult;
+import io.pgchute.core.result.LoadState;
+import io.pgchute.core.result.Problem;
 import java.io.IOException;
-import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.UUID;
+import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** The claims of an inbox, numbered in the order they were made. Only the lock's holder uses it. */
 final class WorkFolder {
-  private static final Pattern CLAIM = Pattern.compile("([0-9]{1,18})-[0-9a-f-]{36}");
+  private static final Pattern CLAIM =
+      Pattern.compile("([0-9]{1,18})-([0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})");
 
   private final BridgeSettings settings;
   private final Disk disk;
+  private final BridgeListener listener;
   private long sequence;
 
-  WorkFolder(BridgeSettings settings) {
+  WorkFolder(BridgeSettings settings, Disk disk, BridgeListener listener) {
     this.settings = settings;
-    this.disk = new Disk(settings.inbox());
+    this.disk = disk;
+    this.listener = listener;
   }
 
-  /** The claims that an earlier bridge left unfinished, in sequence order. */
-  List<Claim> recover(BridgeListener listener) throws IOException {
+  /**
+   * The claims that an earlier bridge left unfinished, in sequence order.
+   *
+   * @param stranded takes a pending result for each claim that cannot be used
+   */
+  List<Claim> recover(Consumer<LoadResult> stranded) throws IOException {
     List<Claim> claims = new ArrayList<>();
     for (Path folder : Disk.list(disk.inbox().resolve(Names.WORK))) {
       Matcher name = CLAIM.matcher(folder.getFileName().toString());
@@ -34,9 +44,7 @@ final class WorkFolder {
         try {
           Claim.recover(disk, folder).ifPresent(claims::add);
         } catch (IOException e) {
-          listener.notice(leftAlone(folder, Disk.explain(e)));
-        } catch (InvalidPathException e) {
-          listener.notice(leftAlone(folder, "its file's name is not valid in this locale"));
+          stranded.accept(leftAlone(folder, UUID.fromString(name.group(2)), e));
         }
       }
     }
@@ -52,12 +60,16 @@ final class WorkFolder {
             UUID.randomUUID(),
             place.spec(settings.defaults()),
             place,
-            List.of(file.stamp()),
+            file.stamp(),
             null);
     return Claim.take(disk, record, settings.ready() == Readiness.MARKER);
   }
 
-  private String leftAlone(Path folder, String why) {
-    return Text.printable(disk.inbox().relativize(folder) + ": Left alone: " + why + ".");
+  private LoadResult leftAlone(Path folder, UUID id, IOException e) {
+    String name = disk.inbox().relativize(folder).toString();
+    Problem why =
+        Problem.of(ErrorCode.BAD_INPUT, "Left alone: " + Disk.explain(e) + ".").inFile(name);
+    listener.notice(why.describe());
+    return LoadResult.without(id, LoadState.PENDING, "", List.of(name), why);
   }
 }

@@ -23,7 +23,6 @@ import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.zip.GZIPInputStream;
 
 /** A route with a ledger in memory. A row is a line, and a line that says "bad" fails the load. */
 final class FakeRoute implements Route {
@@ -31,6 +30,12 @@ final class FakeRoute implements Route {
   interface Hook {
     void run(Load load) throws IOException, InterruptedException;
   }
+
+  static final Hook NOTHING = load -> {};
+  static final Hook OUTAGE =
+      load -> {
+        throw new LoadException(ErrorCode.BROKER_UNREACHABLE, "The broker has gone.");
+      };
 
   final List<Load> calls = new CopyOnWriteArrayList<>();
 
@@ -41,8 +46,8 @@ final class FakeRoute implements Route {
   final AtomicInteger checks = new AtomicInteger();
   volatile boolean down;
   volatile boolean pending;
-  volatile Hook afterRead = load -> {};
-  volatile Hook afterCommit = load -> {};
+  volatile Hook afterRead = NOTHING;
+  volatile Hook afterCommit = NOTHING;
 
   @Override
   public void check() {
@@ -60,7 +65,10 @@ final class FakeRoute implements Route {
       Source source = load.sources().get(0);
       byte[] bytes = read(source);
       afterRead.run(load);
-      source.checkUnchanged();
+      // As in a real route, a bad row can end the load before the file has been read to its end.
+      if (!isBad(new String(bytes, UTF_8))) {
+        source.checkUnchanged();
+      }
       if (pending) {
         return without(load, LoadState.PENDING, null);
       }
@@ -74,13 +82,17 @@ final class FakeRoute implements Route {
 
   private static byte[] read(Source source) throws IOException {
     try (InputStream in = source.open()) {
-      return (source.name().endsWith(".gz") ? new GZIPInputStream(in) : in).readAllBytes();
+      return in.readAllBytes();
     }
+  }
+
+  private static boolean isBad(String text) {
+    return text.lines().anyMatch("bad"::equals);
   }
 
   private LoadResult decide(Load load, byte[] bytes) {
     String text = new String(bytes, UTF_8);
-    if (text.lines().anyMatch("bad"::equals)) {
+    if (isBad(text)) {
       return without(load, LoadState.FAILED, Problem.of(ErrorCode.BAD_ROW, "A bad row."));
     }
     String table = load.spec().table();
@@ -112,6 +124,9 @@ final class FakeRoute implements Route {
 
   @Override
   public LoadResult cancel(UUID loadId) {
+    if (pending) {
+      return LoadResult.without(loadId, LoadState.PENDING, "", List.of(), null);
+    }
     return ledger.computeIfAbsent(
         loadId, id -> LoadResult.without(id, LoadState.CANCELLED, "", List.of(), null));
   }

@@ -1,8 +1,10 @@
 package io.pgchute.bridge;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.pgchute.core.json.JsonObject;
+import io.pgchute.core.result.LoadException;
 import io.pgchute.core.result.LoadResult;
 import io.pgchute.core.spec.LoadSpec;
 import java.io.IOException;
@@ -40,6 +42,7 @@ abstract class InboxFixture implements BridgeListener {
   Readiness ready = Readiness.RENAME;
   Duration quiet = Duration.ofMillis(50);
   int maxLoads = 1;
+  Disk.Probe probe = Disk.Probe.NONE;
 
   private final List<FileBridge> bridges = new ArrayList<>();
   private final List<FutureTask<Void>> services = new ArrayList<>();
@@ -70,7 +73,7 @@ abstract class InboxFixture implements BridgeListener {
 
   FileBridge bridge() {
     return new FileBridge(
-        new BridgeSettings(inbox, defaults, ready, quiet, maxLoads, false), route, this);
+        new BridgeSettings(inbox, defaults, ready, quiet, maxLoads, false), route, this, probe);
   }
 
   List<LoadResult> runOnce() throws InterruptedException {
@@ -112,6 +115,26 @@ abstract class InboxFixture implements BridgeListener {
           .filter(name -> !name.equals("_work/lock"))
           .toList();
     }
+  }
+
+  /** Stops a pass with its first file claimed and read, as an outage does. */
+  void leaveClaimed() {
+    route.afterRead = FakeRoute.OUTAGE;
+    assertThatThrownBy(this::runOnce).isInstanceOf(LoadException.class);
+    route.afterRead = FakeRoute.NOTHING;
+  }
+
+  /** Stops a pass with its first file committed, and the reply lost. */
+  void leaveCommitted() {
+    route.afterCommit = FakeRoute.OUTAGE;
+    assertThatThrownBy(this::runOnce).isInstanceOf(LoadException.class);
+    route.afterCommit = FakeRoute.NOTHING;
+  }
+
+  /** Runs a script in the inbox, for names that Java cannot write in every locale. */
+  void shell(String script) throws Exception {
+    Process shell = new ProcessBuilder("sh", "-ec", script).directory(inbox.toFile()).start();
+    assertThat(shell.waitFor()).as(script).isZero();
   }
 
   List<Path> claims() throws IOException {

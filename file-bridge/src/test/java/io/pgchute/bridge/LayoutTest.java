@@ -150,6 +150,28 @@ class LayoutTest extends InboxFixture {
   }
 
   @Test
+  void nameThatIsNotUtf8IsLoadedAndKeepsItsBytes() throws Exception {
+    shell("mkdir t; echo 1 > t/$(printf 'caf\\351%%41.csv')");
+    leaveClaimed();
+
+    assertThat(runOnce()).flatExtracting(LoadResult::files).containsExactly("caf\\xE9%41.csv");
+
+    assertThat(route.committed).containsExactly("t:1\n");
+    shell("f=_done/t/$(printf 'caf\\351%%41.csv'); test -f $f; test -f $f.result.json");
+  }
+
+  @Test
+  void resultThatIsMovedBackWithItsFileIsNotLoaded() throws Exception {
+    drop("t/a.csv", "1\n");
+    drop("t/a.csv.result.json", "{}\n");
+
+    runOnce();
+
+    assertThat(route.committed).containsExactly("t:1\n");
+    assertThat(noticesWith("t/a.csv.result.json: Left alone")).hasSize(1);
+  }
+
+  @Test
   void longestNameIsCutToLeaveRoomForItsResult() throws Exception {
     String name = "x".repeat(251) + ".csv";
     drop("t/" + name, "1\n");
