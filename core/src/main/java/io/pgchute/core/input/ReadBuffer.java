@@ -102,7 +102,7 @@ final class ReadBuffer {
     return new BulkStream() {
       @Override
       int readSome(byte[] into, int offset, int length) throws IOException {
-        return available() > 0 || ended
+        return start < limit || ended
             ? copyTo(into, offset, length)
             : in.read(into, offset, length);
       }
