@@ -11,6 +11,11 @@ final class Bytes {
   private static final VarHandle LONG = view(long[].class, ByteOrder.BIG_ENDIAN);
   private static final VarHandle WORD = view(long[].class, ByteOrder.LITTLE_ENDIAN);
 
+  private static final long ZEROS = 0x3030303030303030L;
+
+  /** Added to a word, this sets the high bit of a byte that is above nine. */
+  private static final long ABOVE_NINE = 0x7676767676767676L;
+
   private Bytes() {}
 
   static void setShort(byte[] to, int at, int value) {
@@ -25,9 +30,31 @@ final class Bytes {
     LONG.set(to, at, value);
   }
 
-  /** Eight bytes, the first of them lowest. */
+  /** Eight bytes, the first of them lowest. Those beyond the array are zero. */
   static long word(byte[] in, int at) {
-    return (long) WORD.get(in, at);
+    return at <= in.length - Long.BYTES ? (long) WORD.get(in, at) : lastWord(in, at);
+  }
+
+  private static long lastWord(byte[] in, int at) {
+    long word = 0;
+    for (int p = in.length - 1; p >= at; p--) {
+      word = word << 8 | (in[p] & 0xff);
+    }
+    return word;
+  }
+
+  /**
+   * The number that a word's first one to eight bytes spell, or -1. A loop over the digits would
+   * cost a mispredicted branch whenever the length changes from one row to the next.
+   */
+  static int digits(long word, int count) {
+    long ones = (word ^ ZEROS) << (64 - 8 * count);
+    if (((ones | (ones + ABOVE_NINE)) & Utf8.HIGH_BITS) != 0) {
+      return -1;
+    }
+    long pairs = (ones * 10 + (ones >>> 8)) & 0x00ff00ff00ff00ffL;
+    long fours = (pairs * 100 + (pairs >>> 16)) & 0x0000ffff0000ffffL;
+    return (int) (fours * 10_000 + (fours >>> 32));
   }
 
   static void setWord(byte[] to, int at, long word) {

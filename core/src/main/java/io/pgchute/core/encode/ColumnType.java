@@ -4,6 +4,7 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Map;
 import java.util.Optional;
+import org.postgresql.core.Oid;
 
 /**
  * A column's type, with domains resolved. The constraints of a column's own domain are left to the
@@ -13,6 +14,7 @@ import java.util.Optional;
  * @param baseOid the type beneath any domains
  * @param typmod the length or precision that applies to it, or -1
  * @param delimiter what separates values of this type in an array's text
+ * @param holdsDates whether it is, or is made of, a type that the date order applies to
  * @param fingerprint changes whenever the bytes for a text could change
  * @param whyTextOnly a clause such as "type aclitem has no binary form", if the type cannot go
  *     through binary COPY faithfully
@@ -22,6 +24,7 @@ public record ColumnType(
     long baseOid,
     int typmod,
     char delimiter,
+    boolean holdsDates,
     String fingerprint,
     Optional<String> whyTextOnly) {
 
@@ -34,7 +37,11 @@ public record ColumnType(
     return new TypeCatalog(connection).columnsOf(tableOid);
   }
 
-  /** The base type as {@link org.postgresql.core.Oid} numbers it. */
+  static boolean isDated(long oid) {
+    return oid == Oid.DATE || oid == Oid.TIMESTAMP || oid == Oid.TIMESTAMPTZ;
+  }
+
+  /** The base type as {@link Oid} numbers it. */
   int oid() {
     return (int) baseOid;
   }

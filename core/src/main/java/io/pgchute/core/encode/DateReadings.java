@@ -14,11 +14,22 @@ import java.util.regex.Pattern;
  * it never guesses, so the date must read only one way.
  */
 final class DateReadings {
-  /** The three numbers, perhaps after a weekday or a time. A long first number is always a year. */
+  /**
+   * The first three numbers that are not a time's. The server passes over nearly any punctuation,
+   * and a long first number is always a year.
+   */
   private static final Pattern NUMBERS =
       Pattern.compile(
-          "[\\s,]*+(?:(?:[A-Za-z]++\\.?|\\d++:[\\d:.+-]++[A-Za-z]*+)[\\s,]*+){0,4}+"
-              + "(\\d{1,2}+)(?:[/.-]|[\\s,]++)(\\d{1,2}+)(?:[/.-]|[\\s,]++)(\\d{1,7}+)(?![\\d:])");
+          "(?:\\d++:[\\d:.+-]++|\\D++)*+"
+              + "(\\d{1,2}+)[\\W_&&[^:]]++(\\d{1,2}+)[\\W_&&[^:]]++(\\d{1,7}+)(?![\\d:])");
+
+  /** Numbers that can only be the date's, and so are safe to move. */
+  private static final Pattern PLAIN = Pattern.compile("\\s*\\d+([/.\\s-])\\d+\\1\\d+");
+
+  /** Inside a larger value, commas and spaces may also stand between its parts. */
+  private static final Pattern INNER =
+      Pattern.compile(
+          "(?<![\\d:])(?<!\\d[/.-])(\\d{1,2}+)[/.-](\\d{1,2}+)[/.-](\\d{1,7}+)(?![\\d:]|[/.-]\\d)");
 
   private static final Pattern MONTH_NAME =
       Pattern.compile(
@@ -34,25 +45,45 @@ final class DateReadings {
     }
   }
 
+  /** For a date or a timestamp. */
   static Spelling settle(String text, DateOrder serverOrder) {
     Matcher date = NUMBERS.matcher(text);
     if (!date.lookingAt() || MONTH_NAME.matcher(text).find()) {
       return new Spelling.Ask(text);
     }
     List<Reading> readings = readings(date);
-    if (readings.isEmpty()) {
-      return new Spelling.Ask(text);
+    if (days(readings).size() > 1) {
+      return refusal(text, readings);
     }
+    // Left as it is, a date with one reading is read that way or refused.
+    return readings.isEmpty() || !PLAIN.matcher(date.group()).matches()
+        ? new Spelling.Ask(text)
+        : new Spelling.Ask(reordered(text, date, readings.get(0).order(), serverOrder));
+  }
+
+  /** For an array, range or row. Nothing is moved, since what looks like a date may be text. */
+  static Spelling settleInside(String text) {
+    Matcher date = INNER.matcher(text);
+    while (date.find()) {
+      List<Reading> readings = readings(date);
+      if (days(readings).size() > 1) {
+        return refusal(date.group(), readings);
+      }
+    }
+    return new Spelling.Ask(text);
+  }
+
+  private static List<String> days(List<Reading> readings) {
     boolean withYear = readings.stream().anyMatch(reading -> reading.order() == DateOrder.YMD);
-    List<String> days = readings.stream().map(r -> r.words(withYear)).distinct().toList();
-    if (days.size() == 1) {
-      return new Spelling.Ask(reordered(text, date, readings.get(0).order(), serverOrder));
-    }
+    return readings.stream().map(reading -> reading.words(withYear)).distinct().toList();
+  }
+
+  private static Spelling refusal(String text, List<Reading> readings) {
     List<String> orders = readings.stream().map(reading -> reading.order().label()).toList();
     return new Spelling.Refused(
         Text.quoted(text)
             + " could be "
-            + oneOf(days)
+            + oneOf(days(readings))
             + ". Add --date-order "
             + oneOf(orders)
             + ".");
@@ -67,6 +98,7 @@ final class DateReadings {
       int day = Integer.parseInt(dayText);
       int month = Integer.parseInt(part(date, order, 'M'));
       int year = Integer.parseInt(yearText);
+      // The server could take the end of 01/01/0001 for a day, but nobody writes a day so.
       if (dayText.length() <= 2 && DateParser.mayBeDay(day, month)) {
         int fullYear = yearText.length() <= 2 ? DateOrder.fullYear(year) : year;
         readings.add(new Reading(order, day, month, fullYear));

@@ -23,8 +23,8 @@ public final class Encoders {
       case Oid.INT2 -> () -> new IntegerEncoder(Short.BYTES);
       case Oid.INT4 -> () -> new IntegerEncoder(Integer.BYTES);
       case Oid.INT8 -> () -> new IntegerEncoder(Long.BYTES);
-      case Oid.FLOAT4 -> () -> new FloatEncoder(Float.BYTES);
-      case Oid.FLOAT8 -> () -> new FloatEncoder(Double.BYTES);
+      case Oid.FLOAT4 -> () -> new FloatEncoder(FloatFormat.SINGLE);
+      case Oid.FLOAT8 -> () -> new FloatEncoder(FloatFormat.DOUBLE);
       case Oid.NUMERIC -> () -> NumericEncoder.forTypmod(type.typmod());
       case Oid.BOOL -> BooleanEncoder::new;
       case Oid.TEXT, Oid.VARCHAR -> () -> new TextEncoder(type.typmod(), false, utf8);

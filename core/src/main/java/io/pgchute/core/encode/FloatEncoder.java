@@ -1,58 +1,52 @@
 package io.pgchute.core.encode;
 
-import ch.randelshofer.fastdoubleparser.JavaDoubleParser;
-import ch.randelshofer.fastdoubleparser.JavaFloatParser;
-
-/** real and double precision: decimal digits with an optional point and exponent. */
+/** real and double precision: up to 19 significant digits, an optional point and an exponent. */
 final class FloatEncoder implements FieldEncoder {
-  /** With more, the parser may need its slow path, which allocates. */
+  /** Any number of this many digits fits 64 bits without a sign. */
   private static final int MAX_DIGITS = 19;
 
   private static final int MAX_LENGTH = 64;
   private static final int NO_EXPONENT = Integer.MIN_VALUE;
 
-  private final boolean single;
+  private final FloatFormat format;
 
-  /** Values from ten to the minus this to ten to this neither overflow nor underflow. */
-  private final int safeExponent;
-
-  /** For a type of {@code width} bytes. */
-  FloatEncoder(int width) {
-    single = width == Float.BYTES;
-    safeExponent = single ? 37 : 307;
+  FloatEncoder(FloatFormat format) {
+    this.format = format;
   }
 
   @Override
   public boolean encode(byte[] in, int start, int end, RowBuffer out) {
-    if (end - start > MAX_LENGTH || !isUsual(in, start, end)) {
-      return false;
-    }
-    if (single) {
-      // Parsed directly: going through a double would round twice.
-      out.putIntField(Float.floatToRawIntBits(JavaFloatParser.parseFloat(in, start, end - start)));
-    } else {
-      out.putLongField(
-          Double.doubleToRawLongBits(JavaDoubleParser.parseDouble(in, start, end - start)));
-    }
-    return true;
-  }
-
-  /** Java's grammar is wider than the server's ({@code 1d}), and it does not check the range. */
-  private boolean isUsual(byte[] in, int start, int end) {
     int first = Bytes.skipSign(in, start, end);
     int point = Bytes.skipDigits(in, first, end);
     boolean hasPoint = point < end && in[point] == '.';
     int last = hasPoint ? Bytes.skipDigits(in, point + 1, end) : point;
+    int decimals = hasPoint ? last - point - 1 : 0;
     int exponent = last == end ? 0 : exponent(in, last, end);
-    if (last - first == (hasPoint ? 1 : 0) || exponent == NO_EXPONENT) {
+    if (end - start > MAX_LENGTH || point - first + decimals == 0 || exponent == NO_EXPONENT) {
       return false;
     }
-    while (first < last && (in[first] == '0' || first == point)) {
-      first++;
+    long number = 0;
+    int digits = 0;
+    for (int p = first; p < last; p++) {
+      if (p != point && (digits > 0 || in[p] != '0')) {
+        number = number * 10 + (in[p] - '0');
+        digits++;
+      }
     }
-    int digits = last - first - (hasPoint && first < point ? 1 : 0);
-    int magnitude = exponent + point - first - (first < point ? 1 : 0);
-    return digits <= MAX_DIGITS && Math.abs(magnitude) <= safeExponent;
+    int power = exponent - decimals;
+    if (digits > MAX_DIGITS || !format.holds(power + digits - 1)) {
+      return false;
+    }
+    put(digits == 0 ? 0 : format.nearest(number, power), in[start] == '-', out);
+    return true;
+  }
+
+  private void put(long bits, boolean negative, RowBuffer out) {
+    if (format == FloatFormat.SINGLE) {
+      out.putIntField((int) bits | (negative ? Integer.MIN_VALUE : 0));
+    } else {
+      out.putLongField(bits | (negative ? Long.MIN_VALUE : 0));
+    }
   }
 
   private static int exponent(byte[] in, int at, int end) {

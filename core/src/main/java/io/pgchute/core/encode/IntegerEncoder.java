@@ -16,6 +16,18 @@ final class IntegerEncoder implements FieldEncoder {
 
   @Override
   public boolean encode(byte[] in, int start, int end, RowBuffer out) {
+    int length = end - start;
+    if (length > 0 && length <= Long.BYTES) {
+      int value = Bytes.digits(Bytes.word(in, start), length);
+      if (value >= 0 && value <= max) {
+        put(value, out);
+        return true;
+      }
+    }
+    return encodeSignedOrLong(in, start, end, out);
+  }
+
+  private boolean encodeSignedOrLong(byte[] in, int start, int end, RowBuffer out) {
     int p = Bytes.skipSign(in, start, end);
     if (p == end || end - p > MAX_DIGITS) {
       return false;
@@ -32,9 +44,12 @@ final class IntegerEncoder implements FieldEncoder {
     if ((magnitude & ~max) != 0 && !(negative && magnitude == max + 1)) {
       return false;
     }
-    long value = negative ? -magnitude : magnitude;
+    put(negative ? -magnitude : magnitude, out);
+    return true;
+  }
+
+  private void put(long value, RowBuffer out) {
     Bytes.setLong(out.room(12), out.size() + 4, value << (64 - 8 * width));
     out.closeField(width);
-    return true;
   }
 }

@@ -42,6 +42,10 @@ final class Refusal {
     if (detail != null) {
       message += " " + sentence(detail, text);
     }
+    // The server gives a hint with this code only for a month or a day that no date has.
+    if (error != null && error.getHint() != null && "22008".equals(e.getSQLState())) {
+      message += " If its numbers are in another order, name that with --date-order.";
+    }
     return NUMBERS.contains(type.oid()) ? message + numberHint(text.strip()) : message;
   }
 

@@ -3,7 +3,6 @@ package io.pgchute.core.encode;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.util.Locale;
-import org.postgresql.core.Oid;
 
 /** What to do with a field that its encoder declined, before the server sees it. */
 public sealed interface Spelling {
@@ -18,7 +17,7 @@ public sealed interface Spelling {
 
   /** Whether valid text of this type can still be refused or changed by {@link #prepare}. */
   static boolean needsCheck(ColumnType type) {
-    return type.oid() == Oid.DATE || type.oid() == Oid.TIMESTAMP || type.oid() == Oid.TIMESTAMPTZ;
+    return type.holdsDates();
   }
 
   static Spelling prepare(ColumnType type, ValueRules rules, byte[] in, int start, int end) {
@@ -27,9 +26,12 @@ public sealed interface Spelling {
       return notText(in[~characters]);
     }
     String text = new String(in, start, end - start, UTF_8);
-    return needsCheck(type) && rules.dateOrder() == null
+    if (!needsCheck(type) || rules.dateOrder() != null) {
+      return new Ask(text);
+    }
+    return ColumnType.isDated(type.baseOid())
         ? DateReadings.settle(text, rules.serverDateOrder())
-        : new Ask(text);
+        : DateReadings.settleInside(text);
   }
 
   private static Refused notText(byte bad) {

@@ -26,7 +26,7 @@ final class TextEncoder implements FieldEncoder {
       stop--;
     }
     int length = stop - start;
-    if (length <= maxCharacters && stop <= in.length - 8 && copyAscii(in, start, length, out)) {
+    if (length <= maxCharacters && copyAscii(in, start, length, out)) {
       return true;
     }
     int characters = Utf8.codePoints(in, start, stop);

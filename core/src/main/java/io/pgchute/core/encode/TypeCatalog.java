@@ -49,8 +49,8 @@ final class TypeCatalog {
   /** Types with a lower OID come with the server. */
   private static final long FIRST_USER_OID = 16_384;
 
-  /** The binary input of xml rereads its encoding declaration; the vectors' refuses empty ones. */
-  private static final Set<String> UNFAITHFUL = Set.of("xml", "int2vector", "oidvector");
+  /** The binary input of xml rereads its encoding declaration; the others' refuses empty values. */
+  private static final Set<String> UNFAITHFUL = Set.of("xml", "tsquery", "int2vector", "oidvector");
 
   private final Connection connection;
   private final Map<Long, List<ColumnType>> partsByType = new HashMap<>();
@@ -93,13 +93,21 @@ final class TypeCatalog {
       fingerprint += ":" + UUID.nameUUIDFromBytes(inside.toString().getBytes(UTF_8));
     }
     whyTextOnly = whyTextOnly.or(() -> whyTextOnly(row));
+    boolean holdsDates =
+        ColumnType.isDated(row.oid()) || parts.stream().anyMatch(ColumnType::holdsDates);
     if (row.kind() == 'd' && !parts.isEmpty()) {
       ColumnType base = parts.get(0);
       return new ColumnType(
-          row.name(), base.baseOid(), base.typmod(), base.delimiter(), fingerprint, whyTextOnly);
+          row.name(),
+          base.baseOid(),
+          base.typmod(),
+          base.delimiter(),
+          holdsDates,
+          fingerprint,
+          whyTextOnly);
     }
     return new ColumnType(
-        row.name(), row.oid(), row.typmod(), row.delimiter(), fingerprint, whyTextOnly);
+        row.name(), row.oid(), row.typmod(), row.delimiter(), holdsDates, fingerprint, whyTextOnly);
   }
 
   private static Optional<String> whyTextOnly(Row row) {

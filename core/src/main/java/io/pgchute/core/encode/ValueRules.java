@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param timeZone the zone of times with no offset, as the server names it
  * @param dateOrder {@code dmy}, {@code mdy} or {@code ymd}, if the user asked for one
- * @param defaultDateOrder the session's order, spelled the same way
+ * @param defaultDateOrder the database's order, spelled the same way
  * @param serverVersion as in {@code server_version_num}, such as 150018
  * @param serverEncoding as in {@code server_encoding}, such as UTF8
  */

@@ -77,7 +77,7 @@ final class ZoneOffsets {
       return UTC;
     }
     CACHE.values().removeIf(zone -> System.nanoTime() - zone.readAt > KEPT_NANOS);
-    List<String> key = List.of(connection.getMetaData().getURL(), rules.timeZone());
+    List<String> key = List.of(serverOf(connection), rules.timeZone());
     ZoneOffsets zone = CACHE.get(key);
     if (zone == null) {
       zone = Trial.run(connection, () -> read(connection, rules));
@@ -98,6 +98,18 @@ final class ZoneOffsets {
   /** Seconds east of Greenwich, or {@link #UNKNOWN}. */
   int offsetIn(int period) {
     return offsets[period];
+  }
+
+  /**
+   * Servers differ in their zone data, and a connection's URL does not say which one it reached.
+   */
+  private static String serverOf(Connection connection) throws SQLException {
+    String sql = "select extract(epoch from pg_catalog.pg_postmaster_start_time())";
+    try (PreparedStatement query = connection.prepareStatement(sql);
+        ResultSet row = query.executeQuery()) {
+      row.next();
+      return row.getString(1);
+    }
   }
 
   private static ZoneOffsets read(Connection connection, ValueRules rules) throws SQLException {

@@ -1,0 +1,60 @@
+package io.pgchute.core.encode;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.sun.management.ThreadMXBean;
+import io.pgchute.core.spec.LoadSpec;
+import io.pgchute.core.spec.Option;
+import java.lang.management.ManagementFactory;
+import java.sql.SQLException;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class AllocationTest extends AgainstCopy {
+  private static final int ROUNDS = 20_000;
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "bigint|-123456789|12x",
+        "real|3.14159|192093.25|1e-40|1.000000178813934326",
+        "float8|-1.2345678901234567e-300|1d|0.1|9007199254740993",
+        "numeric(30,2)|21168.23|123456789012345.678|NaN",
+        "boolean|TRUE|maybe",
+        "varchar(12)|plain text|café €|much too long to fit",
+        "char(10)|AIR  ",
+        "date|1996-03-13|13/04/2026|03/04/2026",
+        "time|10:20:30.123|24:00",
+        "timestamptz|2025-03-30 02:30|1980-01-01T00:00:00.5+01|1800-01-01",
+        "uuid|0123abcd-0123-4567-89ab-0123456789ab",
+        "bytea|\\x00ff|a\\000"
+      })
+  void encodingAllocatesNothing(String line) throws SQLException {
+    String[] parts = line.split("\\|", 2);
+    FieldEncoder encoder =
+        oracle.column(parts[0], LoadSpec.EMPTY.with(Option.TIMEZONE, "Europe/Berlin")).encoder;
+    byte[][] fields =
+        Texts.split(parts[1]).stream().map(text -> text.getBytes(UTF_8)).toArray(byte[][]::new);
+    RowBuffer out = new RowBuffer(1024);
+    ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
+    encodeOften(encoder, fields, out);
+
+    long before = threads.getCurrentThreadAllocatedBytes();
+    encodeOften(encoder, fields, out);
+    long allocated = threads.getCurrentThreadAllocatedBytes() - before;
+
+    assertThat(out.size()).isPositive();
+    // The smallest object has 16 bytes; the JVM itself may allocate a little as it compiles.
+    assertThat(allocated).isLessThan(ROUNDS);
+  }
+
+  private static void encodeOften(FieldEncoder encoder, byte[][] fields, RowBuffer out) {
+    for (int i = 0; i < ROUNDS; i++) {
+      out.truncate(0);
+      for (byte[] field : fields) {
+        encoder.encode(field, 0, field.length, out);
+      }
+    }
+  }
+}
