@@ -8,8 +8,9 @@ import io.pgchute.core.result.LoadState;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
@@ -66,11 +67,10 @@ class CrashTest extends InboxFixture {
         });
   }
 
-  @ParameterizedTest
-  @EnumSource(names = "KILL")
-  void fileThatGrewBeforeItsCommitIsLoadedWhole(Fault fault) throws Exception {
+  @Test
+  void fileThatGrewBeforeItsCommitIsLoadedWhole() throws Exception {
     atEveryStep(
-        fault,
+        Fault.KILL,
         () -> {
           drop("t/a.csv", "1\n");
           leaveClaimed();
@@ -154,9 +154,7 @@ class CrashTest extends InboxFixture {
   private void assertFiled(String... names) throws IOException {
     assertThat(files())
         .containsExactlyInAnyOrderElementsOf(
-            List.of(names).stream()
-                .flatMap(name -> List.of(name, name + ".result.json").stream())
-                .toList());
+            Stream.of(names).flatMap(name -> Stream.of(name, name + ".result.json")).toList());
     assertThat(claims()).isEmpty();
   }
 }

@@ -24,14 +24,15 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 import org.awaitility.Awaitility;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 
 /** An inbox, a route, and bridges between them. */
 @Timeout(60)
 abstract class InboxFixture implements BridgeListener {
-  @TempDir Path inbox;
-  @TempDir Path outside;
+  Path inbox;
+  Path outside;
 
   final FakeRoute route = new FakeRoute();
   final List<String> notices = new CopyOnWriteArrayList<>();
@@ -61,6 +62,12 @@ abstract class InboxFixture implements BridgeListener {
   @Override
   public void notice(String line) {
     notices.add(line);
+  }
+
+  @BeforeEach
+  void makeFolders(@TempDir Path root) throws IOException {
+    inbox = Files.createDirectory(root.resolve("inbox"));
+    outside = Files.createDirectory(root.resolve("outside"));
   }
 
   @AfterEach
