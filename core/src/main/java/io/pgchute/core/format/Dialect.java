@@ -46,6 +46,14 @@ public record Dialect(byte delimiter, byte quote, byte escape, Quoting quoting, 
     return quote != NONE;
   }
 
+  public Dialect withQuote(byte otherQuote, byte otherEscape) {
+    return new Dialect(delimiter, otherQuote, otherEscape, quoting, padding);
+  }
+
+  public Dialect withPadding(Padding other) {
+    return new Dialect(delimiter, quote, escape, quoting, other);
+  }
+
   public JsonObject toJson() {
     return new JsonObject()
         .put("delimiter", text(delimiter))

@@ -124,7 +124,7 @@ public final class ChunkReader implements AutoCloseable {
   private void start(int stream, LoadSpec spec) throws IOException {
     List<String> notes = new ArrayList<>();
     ReadBuffer text = TextEncoding.decode(new ReadBuffer(hashed), spec, notes);
-    Layout layout = Sniffer.sniff(text, source.name(), spec, notes);
+    Layout layout = Sniffer.sniff(text, spec, notes);
     Dialect dialect = layout.dialect();
     head = new StreamHead(source.name(), dialect, List.of(), notes);
     int chunkSize = Values.size(spec.get(Option.CHUNK_SIZE));

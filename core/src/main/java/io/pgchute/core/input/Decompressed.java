@@ -1,6 +1,5 @@
 package io.pgchute.core.input;
 
-import com.github.luben.zstd.ZstdInputStreamNoFinalizer;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
@@ -44,7 +43,7 @@ final class Decompressed extends BulkStream {
         decoder =
             switch (format) {
               case "gzip" -> Gzip.open(stored);
-              case "zstd" -> Zstd.open(stored);
+              case "zstd" -> ZstdFrames.open(stored);
               default -> OnlyZipEntry.open(stored);
             };
       }
@@ -54,12 +53,16 @@ final class Decompressed extends BulkStream {
     } catch (IOException | RuntimeException e) {
       // Invariant 9, bad data fails a load: decoders meet some damage with unchecked exceptions.
       String detail = String.valueOf(e.getMessage());
-      boolean cut = e instanceof EOFException || detail.contains("Truncated");
+      if (e instanceof EOFException || detail.contains("Truncated")) {
+        throw cutShort(format);
+      }
       throw InputFault.ofFile(
-          cut
-              ? "The " + format + " data ends too soon: the file is cut short."
-              : "The " + format + " data is damaged (" + detail.replaceAll("\\.$", "") + ").");
+          "The " + format + " data is damaged (" + detail.replaceAll("\\.$", "") + ").");
     }
+  }
+
+  static InputFault cutShort(String format) {
+    return InputFault.ofFile("The " + format + " data ends too soon: the file is cut short.");
   }
 
   @Override
@@ -104,17 +107,6 @@ final class Decompressed extends BulkStream {
     @Override
     public void close() throws IOException {
       in.close();
-    }
-  }
-
-  private static final class Zstd {
-    static InputStream open(InputStream stored) throws IOException {
-      try {
-        return new ZstdInputStreamNoFinalizer(stored);
-      } catch (LinkageError e) {
-        throw InputFault.ofFile(
-            "It is compressed with zstd, whose library does not load here. Decompress it first.");
-      }
     }
   }
 }

@@ -40,12 +40,17 @@ record DialectOptions(
   /** The dialect with the given delimiter, else a comma, and nothing sniffed. */
   Dialect plain() {
     byte usual = (byte) (quoteOrDefault() == ',' ? '\t' : ',');
-    return dialect(delimiter == null ? usual : delimiter, quoteOrDefault(), Padding.NONE);
+    byte quote = quoteOrDefault();
+    return new Dialect(
+        delimiter == null ? usual : delimiter,
+        quote,
+        escape == null ? quote : escape,
+        quoting,
+        Padding.NONE);
   }
 
-  Dialect dialect(byte withDelimiter, byte withQuote, Padding padding) {
-    return new Dialect(
-        withDelimiter, withQuote, escape == null ? withQuote : escape, quoting, padding);
+  DialectOptions withDelimiter(byte other) {
+    return new DialectOptions(other, quote, escape, quoting);
   }
 
   private static @Nullable Byte character(LoadSpec spec, Option option) {
