@@ -111,8 +111,8 @@ public final class EmbeddedBroker implements AutoCloseable {
       p.put(log + ".min.isr", "1");
     }
     p.put("group.initial.rebalance.delay.ms", "0");
-    p.put("controlled.shutdown.enable", "false");
-    // A restarted broker may register only when the session of its last run has expired.
+    // Starting and stopping each take a few heartbeats. After a kill, a start also waits out the
+    // last run's session, which is left at 9 s so that a busy machine does not fence the broker.
     p.put("broker.heartbeat.interval.ms", "250");
 
     tuneForBulk(p);

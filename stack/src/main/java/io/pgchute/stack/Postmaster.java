@@ -15,17 +15,18 @@ import java.util.concurrent.TimeUnit;
 /** The server's process, under a watchdog that stops it when this process ends in any way. */
 final class Postmaster {
   // The watchdog's stdin is a pipe that only this JVM holds, and the kernel closes it even after
-  // SIGKILL. The signal is repeated because a server ignores it in its first moments.
+  // SIGKILL. The signal is repeated because a server ignores it in its first moments. USR1 ends
+  // the reader only while it still waits, so that no sleep is orphaned.
   private static final String WATCHDOG =
       """
       trap '' INT TERM HUP
       exec 3<&0
       "$@" </dev/null 3<&- &
       server=$!
-      (read -r _ <&3; while kill -INT $server 2>/dev/null; do sleep 0.05; done) &
+      (read -r _ <&3; trap '' USR1; while kill -INT $server 2>/dev/null; do sleep 0.05; done) &
       reader=$!
       wait $server
-      kill -KILL $reader 2>/dev/null
+      kill -USR1 $reader 2>/dev/null
       wait $reader 2>/dev/null
       """;
 
