@@ -46,10 +46,13 @@ record Clients(EmbeddedPostgres server, Workspace workspace) {
     environment.put("PGPASSWORD", server.password());
     Path stdout = workspace.scratch(name + ".out");
     Path stderr = workspace.scratch(name + ".err");
-    Process process =
-        command.redirectOutput(stdout.toFile()).redirectError(stderr.toFile()).start();
-    workspace.onClose(() -> stop(process));
-    return new Running(name, process, stdout, stderr);
+    command.redirectOutput(stdout.toFile()).redirectError(stderr.toFile());
+    // Ctrl-C closes the workspace from another thread, and must not come between these two steps.
+    synchronized (workspace) {
+      Process process = command.start();
+      workspace.onClose(() -> stop(process));
+      return new Running(name, process, stdout, stderr);
+    }
   }
 
   Finished run(String name, ProcessBuilder command) throws IOException, InterruptedException {
