@@ -83,8 +83,17 @@ public final class JsonObject {
   /** The object as one line of JSON. */
   @Override
   public String toString() {
+    return write(fields);
+  }
+
+  /** Strings as one line of JSON. */
+  public static String array(List<String> items) {
+    return write(items);
+  }
+
+  private static String write(Object value) {
     try {
-      return CODEC.asString(fields);
+      return CODEC.asString(value);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

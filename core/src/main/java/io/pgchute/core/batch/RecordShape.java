@@ -1,0 +1,88 @@
+package io.pgchute.core.batch;
+
+import io.pgchute.core.format.CsvScanner;
+import io.pgchute.core.plan.Field;
+import io.pgchute.core.plan.Plan;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Tells rows from blank and malformed records, before any value is read. */
+final class RecordShape {
+  private final List<Field> fields;
+  private final int most;
+  private final int least;
+  private final int[] mustBeEmpty;
+  private final boolean keepBlankRows;
+
+  RecordShape(Plan plan) {
+    this.fields = plan.mapping().fields();
+    this.most = fields.size();
+    this.least = plan.mapping().requiredFields();
+    this.mustBeEmpty =
+        IntStream.range(0, most).filter(i -> fields.get(i) instanceof Field.Empty).toArray();
+    this.keepBlankRows = plan.keepBlankRows();
+  }
+
+  /** A line of nothing but delimiters, or of blanks where those could not be the one value. */
+  boolean isBlank(CsvScanner record) {
+    int count = record.fieldCount();
+    if (count == 1 && least > 1) {
+      return !record.quoted(0) && onlyBlanks(record);
+    }
+    if (keepBlankRows || count > most) {
+      return false;
+    }
+    for (int field = 0; field < count; field++) {
+      if (record.end(field) > record.start(field) || record.quoted(field)) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  @Nullable RowFault check(CsvScanner record, int row, int start) {
+    int count = record.fieldCount();
+    String defect = record.defect();
+    if (defect != null) {
+      return new RowFault(row, start, record.line(), columnOf(record.defectField()), defect);
+    }
+    if (count < least || count > most) {
+      return new RowFault(row, start, record.line(), columnOf(count), wrongCount(count));
+    }
+    for (int field : mustBeEmpty) {
+      if (field < count && record.end(field) > record.start(field)) {
+        String message =
+            "Field "
+                + (field + 1)
+                + " holds a value, but has no name and no column."
+                + " Drop it with --columns, or with --ignore-extra-columns if there is a header.";
+        return new RowFault(row, start, record.line(), null, message);
+      }
+    }
+    return null;
+  }
+
+  private String wrongCount(int count) {
+    String found = "The record has " + count + (count == 1 ? " field" : " fields");
+    return count < least
+        ? found + " where " + least + " are expected."
+        : found + " instead of " + most + ". A value that holds the delimiter needs quotes.";
+  }
+
+  private @Nullable String columnOf(int field) {
+    return field >= 0 && field < most && fields.get(field) instanceof Field.Stored stored
+        ? stored.column().name()
+        : null;
+  }
+
+  private static boolean onlyBlanks(CsvScanner record) {
+    byte[] in = record.buffer(0);
+    for (int i = record.start(0); i < record.end(0); i++) {
+      if (in[i] != ' ' && in[i] != '\t') {
+        return false;
+      }
+    }
+    return true;
+  }
+}

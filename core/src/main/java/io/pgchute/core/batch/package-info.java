@@ -1,0 +1,8 @@
+/**
+ * Chunk + plan = batch: the row loop that joins the scanner to the encoders. Depends on {@code
+ * plan}, {@code encode}, {@code format}, {@code input} and {@code db}.
+ */
+@NullMarked
+package io.pgchute.core.batch;
+
+import org.jspecify.annotations.NullMarked;

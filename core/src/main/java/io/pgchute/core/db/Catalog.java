@@ -1,0 +1,137 @@
+package io.pgchute.core.db;
+
+import io.pgchute.core.encode.ColumnType;
+import io.pgchute.core.result.ErrorCode;
+import io.pgchute.core.result.LoadException;
+import io.pgchute.core.result.Text;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Reads plain catalog rows, and so never waits for a lock on the target. */
+public final class Catalog {
+  // As text, a name is compared whole; as a name it would first be cut to 63 bytes.
+  private static final String FIND =
+      """
+      select c.oid, n.nspname, c.relname,
+             c.relkind in ('r', 'p') and has_table_privilege(c.oid, 'INSERT')
+      from pg_catalog.pg_class c join pg_catalog.pg_namespace n on n.oid = c.relnamespace
+      where c.relname = ?::name and c.relname::text = ? and c.relkind in ('r', 'p', 'f', 'v')
+        and coalesce(n.nspname::text = ?::text, n.nspname = any (current_schemas(false)))
+      order by array_position(current_schemas(false), n.nspname) limit 1
+      """;
+
+  private static final String COLUMNS =
+      """
+      select attnum, attname, attgenerated <> '' from pg_catalog.pg_attribute
+      where attrelid = ?::oid and attnum > 0 and not attisdropped order by attnum
+      """;
+
+  // Bit 1 of tgtype is "for each row" and bit 4 is "on insert".
+  private static final String ONE_STATEMENT =
+      """
+      select exists (select from pg_catalog.pg_trigger
+                     where tgrelid = t.oid and tgtype & 5 = 4 and not tgisinternal)
+          or exists (select from pg_catalog.pg_constraint
+                     where contype = 'f'
+                       and coalesce(pg_partition_root(conrelid)::oid, conrelid) = t.root
+                       and coalesce(pg_partition_root(confrelid)::oid, confrelid) = t.root)
+      from (select oid, coalesce(pg_partition_root(oid)::oid, oid) as root
+            from pg_catalog.pg_class where oid = ?::oid) t
+      """;
+
+  private static final String LOCKED =
+      """
+      select exists (select from pg_catalog.pg_locks
+                     where relation = ?::oid and pid is distinct from pg_backend_pid()
+                       and database = (select oid from pg_catalog.pg_database
+                                       where datname = current_database())
+                       and mode in ('ShareLock', 'ShareRowExclusiveLock', 'ExclusiveLock',
+                                    'AccessExclusiveLock'))
+      """;
+
+  private Catalog() {}
+
+  /**
+   * Finds a table as SQL would. Failing that, an unquoted name is tried as it was written, since a
+   * folder's name cannot easily carry quotes.
+   */
+  public static Relation find(Connection connection, String typed) throws SQLException {
+    List<Names.Name> parts = Names.split(typed, '.');
+    if (parts.size() <= 2) {
+      Names.Name table = parts.get(parts.size() - 1);
+      for (String name : spellings(table)) {
+        Optional<Relation> found =
+            parts.size() == 1
+                ? find(connection, null, name)
+                : findIn(connection, parts.get(0), name);
+        if (found.isPresent()) {
+          return found.get();
+        }
+      }
+    }
+    String hint = parts.size() == 1 ? " on the search path. Create it, or name its schema." : ".";
+    throw new LoadException(
+        ErrorCode.NO_SUCH_TABLE, "There is no table " + Text.quoted(typed) + hint);
+  }
+
+  public static List<Column> columns(Connection connection, Relation table) throws SQLException {
+    record Attribute(int number, String name, boolean generated) {}
+    Map<Integer, ColumnType> types = ColumnType.ofColumns(connection, table.oid());
+    Sql.Row<Attribute> reader =
+        row -> new Attribute(row.getInt(1), row.getString(2), row.getBoolean(3));
+    List<Column> columns = new ArrayList<>();
+    for (Attribute attribute : Sql.list(connection, COLUMNS, reader, table.oid())) {
+      ColumnType type = types.get(attribute.number());
+      if (type == null) {
+        throw new LoadException(ErrorCode.LOCKED, table.name() + " is being altered.");
+      }
+      columns.add(new Column(attribute.name(), type, attribute.generated()));
+    }
+    return columns;
+  }
+
+  /** Whether a statement trigger or a foreign key to itself would notice where a COPY is cut. */
+  public static boolean needsOneStatement(Connection connection, Relation table)
+      throws SQLException {
+    return Sql.test(connection, ONE_STATEMENT, table.oid());
+  }
+
+  /** Whether another session holds, or is queued for, a lock that a writer must wait behind. */
+  public static boolean isLockedAgainstWrites(Connection connection, Relation table)
+      throws SQLException {
+    return Sql.test(connection, LOCKED, table.oid());
+  }
+
+  private static Optional<Relation> findIn(Connection connection, Names.Name schema, String name)
+      throws SQLException {
+    for (String spelling : spellings(schema)) {
+      Optional<Relation> found = find(connection, spelling, name);
+      if (found.isPresent()) {
+        return found;
+      }
+    }
+    return Optional.empty();
+  }
+
+  private static Optional<Relation> find(
+      Connection connection, @Nullable String schema, String name) throws SQLException {
+    Sql.Row<Relation> reader =
+        row ->
+            new Relation(
+                row.getLong(1),
+                new TableName(row.getString(2), row.getString(3)),
+                row.getBoolean(4));
+    return Sql.first(connection, FIND, reader, name, name, schema);
+  }
+
+  private static List<String> spellings(Names.Name name) {
+    return name.folded().equals(name.text())
+        ? List.of(name.text())
+        : List.of(name.folded(), name.text());
+  }
+}

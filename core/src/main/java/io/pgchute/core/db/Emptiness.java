@@ -1,0 +1,32 @@
+package io.pgchute.core.db;
+
+import java.sql.Connection;
+import java.sql.SQLException;
+
+/** Whether a table is empty. Any doubt counts as rows, since that can only spare a second load. */
+public final class Emptiness {
+  // A view or a foreign table may take rows that it never shows, and row security hides some.
+  private static final String READABLE =
+      """
+      select relkind in ('r', 'p') and has_any_column_privilege(oid, 'SELECT')
+             and not row_security_active(oid)
+      from pg_catalog.pg_class where oid = ?::oid
+      """;
+  private static final String NO_PAGES =
+      """
+      with recursive tree (oid) as (
+        select ?::oid
+        union select inhrelid from pg_catalog.pg_inherits join tree on inhparent = tree.oid)
+      select bool_and(relkind in ('r', 'p') and pg_relation_size(c.oid) = 0)
+      from tree join pg_catalog.pg_class c using (oid)
+      """;
+
+  private Emptiness() {}
+
+  /** A role that may not read the table still notices a TRUNCATE, though not a DELETE. */
+  public static boolean isCertain(Connection connection, Relation table) throws SQLException {
+    return Sql.test(connection, READABLE, table.oid())
+        ? Sql.test(connection, "select not exists (select from " + table.name().sql() + ")")
+        : Sql.test(connection, NO_PAGES, table.oid());
+  }
+}

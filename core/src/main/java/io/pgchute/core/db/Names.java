@@ -1,0 +1,46 @@
+package io.pgchute.core.db;
+
+import java.util.ArrayList;
+import java.util.List;
+
+/** Splits what a user typed into names. Nothing but quotes and the separator is special. */
+public final class Names {
+  /** One name; a quoted one is exact. */
+  public record Name(String text, boolean quoted) {
+    /** As SQL would read it: only ASCII letters fold. */
+    public String folded() {
+      if (quoted) {
+        return text;
+      }
+      StringBuilder lower = new StringBuilder();
+      text.chars().forEach(c -> lower.append((char) (c >= 'A' && c <= 'Z' ? c + 32 : c)));
+      return lower.toString();
+    }
+  }
+
+  private Names() {}
+
+  /** A part that is not wholly in double quotes is taken as it stands, less outer blanks. */
+  public static List<Name> split(String text, char separator) {
+    List<Name> names = new ArrayList<>();
+    int start = 0;
+    boolean inQuotes = false;
+    for (int i = 0; i < text.length(); i++) {
+      if (text.charAt(i) == '"') {
+        inQuotes = !inQuotes;
+      } else if (text.charAt(i) == separator && !inQuotes) {
+        names.add(name(text.substring(start, i).strip()));
+        start = i + 1;
+      }
+    }
+    names.add(name(text.substring(start).strip()));
+    return names;
+  }
+
+  private static Name name(String part) {
+    if (part.length() >= 2 && part.startsWith("\"") && part.endsWith("\"")) {
+      return new Name(part.substring(1, part.length() - 1).replace("\"\"", "\""), true);
+    }
+    return new Name(part, false);
+  }
+}

@@ -1,0 +1,162 @@
+package io.pgchute.core.ledger;
+
+import io.pgchute.core.db.Sql;
+import io.pgchute.core.input.Content;
+import io.pgchute.core.json.JsonObject;
+import io.pgchute.core.result.LoadResult;
+import io.pgchute.core.result.LoadState;
+import io.pgchute.core.result.Problem;
+import io.pgchute.core.seal.Manifest;
+import io.pgchute.core.spec.Option;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.StringJoiner;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+import org.postgresql.PGConnection;
+
+/** The rows of {@code pgchute.loads}, within the caller's transaction. */
+public final class Ledger {
+  // Nobody else ever sees the state "running", since the row is completed before it commits.
+  private static final String CLAIM =
+      """
+      insert into pgchute.loads
+        (load_id, table_name, mode, state, files, spec, started_at, connector, replays)
+      values (?, ?, ?, 'running', '[]', ?::json, ?::timestamptz, ?, ?::uuid)
+      on conflict (load_id) do nothing
+      """;
+  private static final String RECORD =
+      """
+      update pgchute.loads
+      set table_name = ?, state = ?, files = ?::json, rows_read = ?, rows_loaded = ?,
+          rows_rejected = ?, rows_skipped = ?, bytes = ?, seconds = ?, profile = ?::json,
+          notes = ?::json, error = ?::json, finished_at = clock_timestamp(),
+          transaction_id = txid_current()
+      where load_id = ? and state = 'running'
+      """;
+  // Put together as text, since the server's JSON operators refuse what its encoding lacks.
+  private static final String FIND =
+      """
+      select state, table_name, rows_loaded, rows_rejected, rows_skipped, bytes, seconds,
+             format('{"files": %s, "notes": %s, "error": %s, "profile": %s}',
+                    files, notes, coalesce(error, 'null'), coalesce(profile, 'null'))
+      from pgchute.loads where load_id = ?
+      """;
+
+  private final Connection connection;
+
+  public Ledger(Connection connection) {
+    this.connection = connection;
+  }
+
+  /**
+   * The fence: takes the id, or returns the outcome that it already has. If another transaction
+   * holds the id, this waits for its end, which a plain SELECT would not.
+   */
+  public Optional<LoadResult> claim(Entry entry) throws SQLException {
+    int inserted =
+        Sql.update(
+            connection,
+            CLAIM,
+            entry.id(),
+            storable(entry.table()),
+            entry.spec().get(Option.MODE),
+            storable(entry.spec().toJson().toString()),
+            entry.startedAt().toString(),
+            entry.connector() == null ? null : storable(entry.connector()),
+            entry.replays());
+    return inserted == 1 ? Optional.empty() : Optional.of(find(entry.id()).orElseThrow());
+  }
+
+  /**
+   * Completes the claimed row. It is the last statement before COMMIT, because it throws in a
+   * failed transaction, where the driver's commit would roll back and say nothing.
+   */
+  public void record(LoadResult result, @Nullable Manifest manifest) throws SQLException {
+    Problem error = result.error();
+    int updated =
+        Sql.update(
+            connection,
+            RECORD,
+            storable(result.table()),
+            result.state().label(),
+            storable(files(result, manifest)),
+            result.rows().read(),
+            result.rows().loaded(),
+            result.rows().rejected(),
+            result.rows().skipped(),
+            result.bytes(),
+            result.seconds(),
+            result.profile().toJson().toString(),
+            storable(JsonObject.array(result.notes())),
+            error == null ? null : storable(error.toJson().toString()),
+            result.loadId());
+    if (updated != 1) {
+      throw new IllegalStateException("This transaction does not hold load " + result.loadId());
+    }
+  }
+
+  /** A load's outcome. One that is still running has none. */
+  public Optional<LoadResult> find(UUID id) throws SQLException {
+    return Sql.first(
+        connection,
+        FIND,
+        row -> {
+          JsonObject json = JsonObject.parse(row.getString(8));
+          return LoadResult.fromJson(
+              json.put("files", json.objects("files").stream().map(f -> f.string("name")).toList())
+                  .put("loadId", id.toString())
+                  .put("state", row.getString(1))
+                  .put("table", row.getString(2))
+                  .put("rowsLoaded", row.getLong(3))
+                  .put("rowsRejected", row.getLong(4))
+                  .put("rowsSkipped", row.getLong(5))
+                  .put("bytes", row.getLong(6))
+                  .put("seconds", row.getDouble(7)));
+        },
+        id);
+  }
+
+  /** Says what a load was, in a row written by a canceller that knew only its id. */
+  public void describe(Entry entry) throws SQLException {
+    Sql.update(
+        connection,
+        "update pgchute.loads set table_name = ?, files = ?::json, spec = ?::json"
+            + " where load_id = ? and table_name = ''",
+        storable(entry.table()),
+        storable(files(entry.without(LoadState.CANCELLED, null), null)),
+        storable(entry.spec().toJson().toString()),
+        entry.id());
+  }
+
+  private static String files(LoadResult result, @Nullable Manifest manifest) {
+    StringJoiner files = new StringJoiner(",", "[", "]");
+    for (int i = 0; i < result.files().size(); i++) {
+      Content content =
+          manifest == null || i >= manifest.streams().size()
+              ? null
+              : manifest.streams().get(i).content();
+      files.add(
+          new JsonObject()
+              .put("name", result.files().get(i))
+              .put("size", content == null ? null : content.size())
+              .put("sha256", content == null ? null : content.sha256())
+              .toString());
+    }
+    return files.toString();
+  }
+
+  /** A file's name must not fail its own record, so outside UTF-8 it is stored in JSON escapes. */
+  private String storable(String text) throws SQLException {
+    PGConnection driver = connection.unwrap(PGConnection.class);
+    if ("UTF8".equals(driver.getParameterStatus("server_encoding"))) {
+      return text;
+    }
+    StringBuilder ascii = new StringBuilder();
+    text.chars()
+        .forEach(c -> ascii.append(c < 128 ? (char) c : String.format(Locale.ROOT, "\\u%04x", c)));
+    return ascii.toString();
+  }
+}

@@ -1,0 +1,10 @@
+/**
+ * Invariant 2, the ledger is the truth: the tables of schema {@code pgchute}, which say what became
+ * of every load, which files a table holds, and how far each coordinator has come. Depends on
+ * {@code connection}, {@code db}, {@code seal}, {@code input}, {@code spec}, {@code result} and
+ * {@code json}.
+ */
+@NullMarked
+package io.pgchute.core.ledger;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,36 @@
+package io.pgchute.core.pipeline;
+
+import io.pgchute.core.input.Chunk;
+import io.pgchute.core.input.Content;
+import io.pgchute.core.input.Source;
+import io.pgchute.core.input.StreamHead;
+import io.pgchute.core.spec.LoadSpec;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** One input as chunks. Every fault is a {@code LoadException} that names the input. */
+public interface Chunks extends AutoCloseable {
+  /** A source that is chunks already, as a replayed one is. */
+  interface Presplit extends Source {
+    Chunks chunks(int stream, LoadSpec spec);
+  }
+
+  /** Splits what the source's stream gives. */
+  static Chunks split(Source source, int stream, LoadSpec spec) {
+    return new FileChunks(source, stream, spec);
+  }
+
+  StreamHead head();
+
+  /** The next chunk, or null after the last. */
+  @Nullable Chunk next();
+
+  /** How much of the source's size has been read. */
+  long bytesRead();
+
+  /** Reads what is left to identify the input, unless it is broken or well over that size. */
+  Optional<Content> content(long largest);
+
+  @Override
+  void close();
+}

@@ -1,0 +1,41 @@
+package io.pgchute.core.pipeline;
+
+import io.pgchute.core.seal.Manifest;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** Where a load's pieces come from: its files, or the topics. One thread uses it at a time. */
+public interface Feed {
+  /** What the profile calls the time spent in {@link #next}. */
+  String stage();
+
+  /** The reader's account, once there is one: a sealed load has it before its first piece. */
+  Optional<Manifest> manifest();
+
+  /**
+   * The next piece in file order, or null after the last, when there is a manifest.
+   *
+   * @param fresh whether a batch was made by the plan in force; one that was not must come raw
+   */
+  @Nullable Piece next(Predicate<Piece.Ready> fresh) throws InterruptedException;
+
+  /** The fallbacks that it took, once it has given its last piece. */
+  default List<String> notes() {
+    return List.of();
+  }
+
+  /** How far the pieces so far reach, in the unit of {@link #totalBytes}. */
+  long position();
+
+  /** The size of the input, or -1 when it is not known. */
+  long totalBytes();
+
+  /**
+   * Gives up the remaining pieces, and reads on only to identify the files.
+   *
+   * @param largest the size beyond which a file need not be identified
+   */
+  Manifest identify(long largest);
+}

@@ -1,0 +1,69 @@
+package io.pgchute.core.pipeline;
+
+import io.pgchute.core.plan.Plan;
+import io.pgchute.core.result.Text;
+import io.pgchute.core.seal.Manifest;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+
+/** What a load sniffed and where it fell back, short enough for one message and one ledger row. */
+final class Notes {
+  private static final int MAX_NOTES = 40;
+
+  private final boolean severalFiles;
+  private final Set<String> ofFiles = new LinkedHashSet<>();
+  private final Set<String> general = new LinkedHashSet<>();
+  private int omitted;
+
+  Notes(int files) {
+    this.severalFiles = files > 1;
+  }
+
+  void add(String note) {
+    general.add(note);
+  }
+
+  /** For a load that wrote nothing, where how its files were read no longer matters. */
+  void replaceWith(String note) {
+    ofFiles.clear();
+    general.clear();
+    omitted = 0;
+    add(note);
+  }
+
+  /** Called with the plan of each stream's first chunk. */
+  void addStream(Plan plan) {
+    plan.head().notes().forEach(note -> addFor(plan.head().name(), note));
+    plan.notes().forEach(note -> addFor(plan.head().name(), note));
+  }
+
+  /** Says what was sniffed in the streams that gave no batch. */
+  void addEmptyStreams(Manifest manifest) {
+    manifest.streams().stream()
+        .filter(stream -> stream.tally().chunks() == 0)
+        .forEach(
+            stream -> {
+              stream.notes().forEach(note -> addFor(stream.name(), note));
+              addFor(stream.name(), "The file holds no records.");
+            });
+  }
+
+  List<String> list() {
+    List<String> all = new ArrayList<>(ofFiles);
+    if (omitted > 0) {
+      all.add(omitted + " more notes on later files are left out.");
+    }
+    all.addAll(general);
+    return all;
+  }
+
+  private void addFor(String file, String note) {
+    if (ofFiles.size() < MAX_NOTES) {
+      ofFiles.add(severalFiles ? Text.printable(file) + ": " + note : note);
+    } else {
+      omitted++;
+    }
+  }
+}

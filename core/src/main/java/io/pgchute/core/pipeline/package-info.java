@@ -1,0 +1,8 @@
+/**
+ * The one pipeline, chunks to batches to transaction, joined by a bounded queue; and the direct
+ * route, which feeds it from files. Depends on every other package of {@code core}.
+ */
+@NullMarked
+package io.pgchute.core.pipeline;
+
+import org.jspecify.annotations.NullMarked;

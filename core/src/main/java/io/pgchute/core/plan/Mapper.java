@@ -1,0 +1,186 @@
+package io.pgchute.core.plan;
+
+import io.pgchute.core.db.Column;
+import io.pgchute.core.db.Names;
+import io.pgchute.core.result.ErrorCode;
+import io.pgchute.core.result.LoadException;
+import io.pgchute.core.result.Text;
+import io.pgchute.core.spec.LoadSpec;
+import io.pgchute.core.spec.Option;
+import io.pgchute.core.spec.Values;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/** Maps a stream's fields to columns: by {@code --columns}, by its header, or by position. */
+final class Mapper {
+  private final Target target;
+  private final LoadSpec spec;
+  private final List<String> first;
+  private final ColumnFinder finder;
+  private final Map<String, String> renames = new LinkedHashMap<>();
+  private final List<String> notes = new ArrayList<>();
+
+  Mapper(Target target, LoadSpec spec, List<String> firstRecord) {
+    this.target = target;
+    this.spec = spec;
+    this.first = firstRecord;
+    this.finder = new ColumnFinder(target);
+    spec.all(Option.RENAME).stream()
+        .map(Values::pair)
+        .forEach(pair -> renames.put(pair.getKey(), pair.getValue()));
+  }
+
+  Mapping map() {
+    String header = spec.get(Option.HEADER);
+    boolean auto = header.equals("auto");
+    boolean named =
+        header.equals("names")
+            || (auto && first.stream().map(this::renamed).anyMatch(finder::knows));
+    Optional<String> listed = spec.find(Option.COLUMNS);
+    if (!renames.isEmpty() && (!named || listed.isPresent())) {
+      throw wrong("--rename needs a header that names the columns, and no --columns.");
+    }
+    List<Field> fields = listed.map(this::byList).orElseGet(() -> named ? byName() : byPosition());
+    checkStored(fields);
+    if (auto && !named && listed.isEmpty()) {
+      notes.add("The first line names no column, so it is a row, and fields go by position.");
+    }
+    return new Mapping(fields, named || header.equals("skip"), auto && !named, notes);
+  }
+
+  private List<Field> byName() {
+    for (String from : renames.keySet()) {
+      if (first.stream().noneMatch(name -> sameName(from, name))) {
+        throw wrong("--rename names " + Text.quoted(from) + ", which is not in the header.");
+      }
+    }
+    List<Field> fields = new ArrayList<>();
+    List<String> ignored = new ArrayList<>();
+    for (String name : first) {
+      String wanted = renamed(name);
+      Optional<Column> column =
+          wanted.equals(name) ? finder.find(name) : Optional.of(finder.require(wanted, "--rename"));
+      if (column.isPresent()) {
+        fields.add(into(column.get()));
+      } else if (spec.isOn(Option.IGNORE_EXTRA_COLUMNS)) {
+        ignored.add(Text.quoted(name));
+        fields.add(new Field.Dropped());
+      } else if (name.isBlank()) {
+        fields.add(new Field.Empty());
+      } else {
+        throw wrong(
+            "The header names "
+                + Text.quoted(name)
+                + ", but "
+                + finder.listing()
+                + ". Add --rename or --ignore-extra-columns, or --header none if it is a row.");
+      }
+    }
+    if (!ignored.isEmpty()) {
+      notes.add("Ignored the fields " + Text.shortened(String.join(", ", ignored), 500) + ".");
+    }
+    if (fields.contains(new Field.Empty())) {
+      notes.add("Passed over the empty fields that have no name in the header.");
+    }
+    noteDefaults(fields);
+    return fields;
+  }
+
+  private List<Field> byList(String list) {
+    List<Field> fields = new ArrayList<>();
+    for (Names.Name name : Names.split(list, ',')) {
+      boolean drop = name.text().equals("-") && !name.quoted();
+      fields.add(drop ? new Field.Dropped() : into(finder.require(name.text(), "--columns")));
+    }
+    return fitted(fields, "--columns lists " + fields.size() + ".");
+  }
+
+  private List<Field> byPosition() {
+    List<Column> all = target.columns();
+    List<Column> writable = all.stream().filter(column -> !column.generated()).toList();
+    List<Field> fields = new ArrayList<>();
+    (first.size() == all.size() && !emptyFrom(writable.size()) ? all : writable)
+        .forEach(column -> fields.add(into(column)));
+    return fitted(
+        fields, finder.listing() + ". Add a header or --columns, or check --delimiter and --skip.");
+  }
+
+  /** Allows for a delimiter at the end of every line; any other surplus or lack is an error. */
+  private List<Field> fitted(List<Field> fields, String expectation) {
+    int surplus = first.size() - fields.size();
+    if (surplus > 0 && emptyFrom(fields.size())) {
+      notes.add("Lines end with a delimiter, so the empty field after it was passed over.");
+      while (fields.size() < first.size()) {
+        fields.add(new Field.Empty());
+      }
+    } else if (surplus != 0 && !spec.get(Option.HEADER).equals("skip")) {
+      String count = first.size() == 1 ? "1 field" : first.size() + " fields";
+      throw wrong("The first line has " + count + ", but " + expectation);
+    }
+    return fields;
+  }
+
+  private boolean emptyFrom(int index) {
+    return first.stream().skip(index).allMatch(String::isEmpty);
+  }
+
+  private Field into(Column column) {
+    if (column.generated()) {
+      notes.add("The server computes " + Text.quoted(column.name()) + "; its field was dropped.");
+      return new Field.Dropped();
+    }
+    return new Field.Stored(column);
+  }
+
+  private void noteDefaults(List<Field> fields) {
+    List<String> lacking =
+        target.columns().stream()
+            .filter(column -> !column.generated() && !fields.contains(new Field.Stored(column)))
+            .map(column -> Text.quoted(column.name()))
+            .toList();
+    if (!lacking.isEmpty()) {
+      String names = Text.shortened(String.join(", ", lacking), 500);
+      notes.add("The header lacks " + names + ", so new rows get the default there.");
+    }
+  }
+
+  private static void checkStored(List<Field> fields) {
+    Set<String> seen = new HashSet<>();
+    for (Field field : fields) {
+      if (field instanceof Field.Stored stored && !seen.add(stored.column().name())) {
+        throw wrong(
+            "Two fields go to column "
+                + Text.quoted(stored.column().name())
+                + ". Say what each one is with --columns.");
+      }
+    }
+    if (seen.isEmpty()) {
+      throw wrong("No field goes to any column. Check the header, --columns and --delimiter.");
+    }
+  }
+
+  private String renamed(String name) {
+    String exact = renames.get(name);
+    if (exact != null) {
+      return exact;
+    }
+    return renames.entrySet().stream()
+        .filter(rename -> !first.contains(rename.getKey()) && sameName(rename.getKey(), name))
+        .map(Map.Entry::getValue)
+        .findFirst()
+        .orElse(name);
+  }
+
+  private static boolean sameName(String one, String other) {
+    return ColumnFinder.relaxed(one).equals(ColumnFinder.relaxed(other));
+  }
+
+  private static LoadException wrong(String message) {
+    return new LoadException(ErrorCode.BAD_MAPPING, message);
+  }
+}

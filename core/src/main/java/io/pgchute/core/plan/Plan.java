@@ -1,0 +1,116 @@
+package io.pgchute.core.plan;
+
+import io.pgchute.core.db.Column;
+import io.pgchute.core.db.Names;
+import io.pgchute.core.db.Sql;
+import io.pgchute.core.input.StreamHead;
+import io.pgchute.core.result.Text;
+import io.pgchute.core.spec.LoadSpec;
+import io.pgchute.core.spec.Option;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
+import java.util.stream.Collectors;
+
+/**
+ * Everything that decides the bytes of one stream's batches.
+ *
+ * @param outputs the stored fields, in the order that COPY gets them
+ * @param binary false when a column's type forces text COPY
+ * @param fingerprint invariant 4, batches are a cache: a batch is used only by a plan with the same
+ *     one, because binary COPY would take another type's bytes of the same width without complaint
+ */
+public record Plan(
+    Target target,
+    StreamHead head,
+    Mapping mapping,
+    List<Output> outputs,
+    boolean binary,
+    boolean keepBlankRows,
+    List<String> notes,
+    UUID fingerprint) {
+
+  /** Raise it whenever a correction changes what a chunk encodes to, to void older batches. */
+  private static final int ENCODING_REVISION = 1;
+
+  /** One stored field. */
+  public record Output(int field, Column column, NullRule nulls) {}
+
+  /** Throws a {@code LoadException}, without a place, when fields and columns do not fit. */
+  public static Plan of(Target target, LoadSpec spec, StreamHead head) {
+    Mapping mapping = new Mapper(target, spec, head.firstRecord()).map();
+    List<Output> outputs = outputs(target, spec, mapping);
+    List<String> notes = new ArrayList<>(mapping.notes());
+    Optional<String> whyText = outputs.stream().flatMap(o -> whyText(o).stream()).findFirst();
+    whyText.ifPresent(notes::add);
+    return new Plan(
+        target,
+        head,
+        mapping,
+        outputs,
+        whyText.isEmpty(),
+        spec.isOn(Option.KEEP_BLANK_ROWS),
+        notes,
+        fingerprint(target, spec, head));
+  }
+
+  public String copyStatement() {
+    String columns =
+        outputs.stream().map(o -> Sql.quote(o.column().name())).collect(Collectors.joining(", "));
+    String format = binary ? "binary" : "text";
+    return "COPY " + target.table().sql() + " (" + columns + ") FROM STDIN (FORMAT " + format + ")";
+  }
+
+  private static List<Output> outputs(Target target, LoadSpec spec, Mapping mapping) {
+    List<String> nullTexts = spec.all(Option.NULL).isEmpty() ? List.of("") : spec.all(Option.NULL);
+    Set<Column> forceNull = named(target, spec, Option.FORCE_NULL);
+    Set<Column> forceNotNull = named(target, spec, Option.FORCE_NOT_NULL);
+    List<Output> outputs = new ArrayList<>();
+    for (int i = 0; i < mapping.fields().size(); i++) {
+      if (mapping.fields().get(i) instanceof Field.Stored stored) {
+        Column column = stored.column();
+        NullRule nulls =
+            new NullRule(nullTexts, !forceNotNull.contains(column), forceNull.contains(column));
+        outputs.add(new Output(i, column, nulls));
+      }
+    }
+    return outputs;
+  }
+
+  private static Set<Column> named(Target target, LoadSpec spec, Option option) {
+    Optional<String> list = spec.find(option);
+    if (list.isEmpty()) {
+      return Set.of();
+    }
+    if (list.get().equals("*")) {
+      return Set.copyOf(target.columns());
+    }
+    ColumnFinder finder = new ColumnFinder(target);
+    return Names.split(list.get(), ',').stream()
+        .map(name -> finder.require(name.text(), "--" + option.key()))
+        .collect(Collectors.toSet());
+  }
+
+  private static Optional<String> whyText(Output output) {
+    String column = Text.quoted(output.column().name());
+    return output
+        .column()
+        .type()
+        .whyTextOnly()
+        .map(why -> "Used the slower text COPY for the sake of column " + column + ": " + why);
+  }
+
+  private static UUID fingerprint(Target target, LoadSpec spec, StreamHead head) {
+    StringBuilder all = new StringBuilder().append(ENCODING_REVISION).append('\0');
+    all.append(target.table().sql()).append('\0').append(target.rules()).append('\0');
+    all.append(spec.toJson()).append('\0').append(head.toJson());
+    for (Column column : target.columns()) {
+      all.append('\0').append(column.name()).append('\0').append(column.generated());
+      all.append('\0').append(column.type().fingerprint());
+    }
+    return UUID.nameUUIDFromBytes(all.toString().getBytes(StandardCharsets.UTF_8));
+  }
+}

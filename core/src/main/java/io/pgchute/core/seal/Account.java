@@ -1,0 +1,81 @@
+package io.pgchute.core.seal;
+
+import io.pgchute.core.batch.ChunkStamp;
+import io.pgchute.core.result.ErrorCode;
+import io.pgchute.core.result.LoadException;
+import io.pgchute.core.result.Problem;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Set;
+
+/**
+ * The writer's account of a load. PostgreSQL accepts any prefix of the rows, so only this stands
+ * between a lost or repeated chunk and a wrong table (invariants 1 and 7).
+ */
+public final class Account {
+  private final Map<Integer, Tally> taken = new HashMap<>();
+  private final Set<Integer> streamsWithRows = new HashSet<>();
+  private long rows;
+  private long skipped;
+  private long bytes;
+
+  /** Takes the next chunk of its stream, whose records became these rows, blanks and headers. */
+  public void take(ChunkStamp chunk, int chunkRows, int chunkSkipped, int headers) {
+    Tally tally = taken.getOrDefault(chunk.stream(), Tally.EMPTY);
+    if (chunk.sequence() != tally.chunks()) {
+      throw incomplete("Chunk " + chunk.sequence() + " came in place of " + tally.chunks() + ".");
+    }
+    if (chunkRows + chunkSkipped + headers != chunk.records()) {
+      throw incomplete("The records of chunk " + chunk.sequence() + " do not add up.");
+    }
+    taken.put(chunk.stream(), tally.plus(chunk));
+    if (chunkRows > 0) {
+      streamsWithRows.add(chunk.stream());
+    }
+    rows += chunkRows;
+    skipped += chunkSkipped;
+    bytes += chunk.size();
+  }
+
+  /** Throws unless exactly the manifest's chunks were taken, and the input was read to its end. */
+  public void verify(Manifest manifest) {
+    if (manifest.fault() != null) {
+      throw new LoadException(manifest.fault());
+    }
+    for (int i = 0; i < manifest.streams().size(); i++) {
+      StreamSummary stream = manifest.streams().get(i);
+      Tally got = taken.getOrDefault(i, Tally.EMPTY);
+      if (!got.equals(stream.tally()) || stream.content() == null) {
+        String message =
+            "What arrived does not match the seal in count or hash: "
+                + (got.chunks() + " chunks with " + got.records() + " records, against ")
+                + (stream.tally().chunks() + " with " + stream.tally().records() + ".");
+        throw new LoadException(Problem.of(ErrorCode.INCOMPLETE, message).inFile(stream.name()));
+      }
+    }
+    if (bytes != manifest.chunkBytes()) {
+      throw incomplete("Chunks arrived for a stream that the seal does not list.");
+    }
+  }
+
+  public boolean hasRows(int stream) {
+    return streamsWithRows.contains(stream);
+  }
+
+  public long rows() {
+    return rows;
+  }
+
+  public long skipped() {
+    return skipped;
+  }
+
+  public long bytes() {
+    return bytes;
+  }
+
+  private static LoadException incomplete(String message) {
+    return new LoadException(ErrorCode.INCOMPLETE, message);
+  }
+}

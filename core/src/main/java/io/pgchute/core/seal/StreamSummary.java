@@ -1,0 +1,42 @@
+package io.pgchute.core.seal;
+
+import io.pgchute.core.input.Content;
+import io.pgchute.core.json.JsonObject;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the reader found in one input.
+ *
+ * @param content null when the input could not be read to its end
+ * @param firstLine the line of its first record, or 0 when it has none
+ */
+public record StreamSummary(
+    String name, Tally tally, @Nullable Content content, long firstLine, List<String> notes) {
+
+  JsonObject toJson() {
+    return new JsonObject()
+        .put("name", name)
+        .put("chunks", tally.chunks())
+        .put("records", tally.records())
+        .put("chunkBytes", tally.bytes())
+        .put("digest", Long.toHexString(tally.digest()))
+        .put("size", content == null ? null : content.size())
+        .put("sha256", content == null ? null : content.sha256())
+        .put("firstLine", firstLine)
+        .put("notes", notes);
+  }
+
+  static StreamSummary fromJson(JsonObject json) {
+    return new StreamSummary(
+        json.string("name"),
+        new Tally(
+            json.integer("chunks"),
+            json.integer("records"),
+            json.integer("chunkBytes"),
+            Long.parseUnsignedLong(json.string("digest"), 16)),
+        json.has("sha256") ? new Content(json.integer("size"), json.string("sha256")) : null,
+        json.integer("firstLine"),
+        json.strings("notes"));
+  }
+}

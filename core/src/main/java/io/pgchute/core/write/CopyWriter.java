@@ -1,0 +1,105 @@
+package io.pgchute.core.write;
+
+import io.pgchute.core.batch.Batch;
+import io.pgchute.core.plan.Plan;
+import io.pgchute.core.result.LoadException;
+import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
+import java.sql.Connection;
+import java.sql.SQLException;
+import org.jspecify.annotations.Nullable;
+import org.postgresql.PGConnection;
+import org.postgresql.copy.CopyIn;
+
+/** Sends batches through COPY on one connection, within the caller's transaction. */
+public final class CopyWriter {
+  /**
+   * The driver learns of a refused row only when the COPY ends, and each new COPY leaves a few
+   * pages empty, so statements are long but not endless.
+   */
+  private static final long STATEMENT_BYTES = 64L << 20;
+
+  private static final byte[] HEADER =
+      "PGCOPY\n\377\r\n\0\0\0\0\0\0\0\0\0".getBytes(StandardCharsets.ISO_8859_1);
+  private static final byte[] TRAILER = {-1, -1};
+
+  private record Statement(CopyIn copy, String sql, boolean binary, CopyPlaces places) {}
+
+  private final Connection connection;
+  private final boolean mayCut;
+  private @Nullable Statement open;
+  private @Nullable Plan plan;
+  private long sent;
+  private long stored;
+
+  /** A table with statement triggers or a foreign key to itself may not have its COPY cut. */
+  public CopyWriter(Connection connection, boolean mayCut) {
+    this.connection = connection;
+    this.mayCut = mayCut;
+  }
+
+  @SuppressWarnings("ReferenceEquality") // It only spares comparing the text for each batch.
+  public void write(Plan batchPlan, Batch batch) throws SQLException {
+    if (batch.rows() == 0) {
+      return;
+    }
+    if (open != null && plan != batchPlan && !open.sql().equals(batchPlan.copyStatement())) {
+      finish();
+    }
+    plan = batchPlan;
+    Statement statement = open == null ? start(batchPlan) : open;
+    statement.places().add(batchPlan, batch);
+    for (ByteBuffer part : batch.data()) {
+      if (part.hasRemaining()) {
+        int from = part.arrayOffset() + part.position();
+        statement.copy().writeToCopy(part.array(), from, part.remaining());
+      }
+    }
+    sent += batch.size();
+    if (mayCut && (sent >= STATEMENT_BYTES || statement.places().isLarge())) {
+      finish();
+    }
+  }
+
+  /** Ends the open COPY, and returns how many rows the server has stored in all. */
+  public long finish() {
+    Statement statement = open;
+    open = null;
+    if (statement != null) {
+      try {
+        if (statement.binary()) {
+          statement.copy().writeToCopy(TRAILER, 0, TRAILER.length);
+        }
+        stored += statement.copy().endCopy();
+      } catch (SQLException e) {
+        throw statement.places().locate(e);
+      }
+    }
+    return stored;
+  }
+
+  /**
+   * Ends the open COPY after a fault in the input, and returns the fault that comes first in the
+   * file: the server may have refused one of the rows before it (invariant 6).
+   */
+  public LoadException firstOf(LoadException fault) {
+    try {
+      finish();
+      return fault;
+    } catch (LoadException refusal) {
+      // One with no line, from a foreign key, may be due only to the rows that were not sent.
+      return refusal.problem().line() != null ? refusal : fault;
+    }
+  }
+
+  private Statement start(Plan first) throws SQLException {
+    String sql = first.copyStatement();
+    CopyIn copy = connection.unwrap(PGConnection.class).getCopyAPI().copyIn(sql);
+    if (first.binary()) {
+      copy.writeToCopy(HEADER, 0, HEADER.length);
+    }
+    sent = 0;
+    open = new Statement(copy, sql, first.binary(), new CopyPlaces(first));
+    return open;
+  }
+}

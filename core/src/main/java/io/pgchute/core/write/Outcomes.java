@@ -1,0 +1,91 @@
+package io.pgchute.core.write;
+
+import io.pgchute.core.connection.SqlErrors;
+import io.pgchute.core.ledger.Backends;
+import io.pgchute.core.ledger.Entry;
+import io.pgchute.core.ledger.Ledger;
+import io.pgchute.core.result.ErrorCode;
+import io.pgchute.core.result.LoadResult;
+import io.pgchute.core.result.LoadState;
+import io.pgchute.core.result.Problem;
+import io.pgchute.core.seal.Manifest;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The short transactions that settle a load without writing rows. Each goes through the fence, so
+ * an outcome that the id already has always wins.
+ */
+public final class Outcomes {
+  private static final Duration PATIENCE = Duration.ofSeconds(1);
+  private static final int TRIES = 30;
+
+  private Outcomes() {}
+
+  /** Records an outcome with no rows, and returns the one that stands. */
+  public static LoadResult record(
+      Connection connection, Entry entry, LoadResult outcome, @Nullable Manifest manifest)
+      throws SQLException {
+    Transactions.begin(connection);
+    Optional<LoadResult> earlier = new Ledger(connection).claim(entry);
+    return finish(connection, earlier, outcome, manifest);
+  }
+
+  /** Ends the sessions that run the load, and records it as cancelled unless it has an outcome. */
+  public static LoadResult cancel(Connection connection, Entry entry) throws SQLException {
+    Problem why = Problem.of(ErrorCode.CANCELLED, "The load was cancelled.");
+    Optional<LoadResult> earlier = claimByForce(connection, entry);
+    return finish(connection, earlier, entry.without(LoadState.CANCELLED, why), null);
+  }
+
+  /**
+   * The answer to a COMMIT whose reply was lost. When there is none the load did not commit, and no
+   * longer can, since its sessions have ended.
+   */
+  public static Optional<LoadResult> probe(Connection connection, Entry entry) throws SQLException {
+    Optional<LoadResult> outcome = claimByForce(connection, entry);
+    if (outcome.isPresent() && outcome.get().table().isEmpty()) {
+      Ledger ledger = new Ledger(connection);
+      ledger.describe(entry);
+      outcome = ledger.find(entry.id());
+      connection.commit();
+    }
+    connection.rollback();
+    return outcome;
+  }
+
+  private static Optional<LoadResult> claimByForce(Connection connection, Entry entry)
+      throws SQLException {
+    for (int tries = 1; ; tries++) {
+      Transactions.begin(connection);
+      Transactions.limitLockWaits(connection, PATIENCE);
+      Backends.end(connection, entry.id());
+      try {
+        return new Ledger(connection).claim(entry);
+      } catch (SQLException e) {
+        // The load may have opened another session since the others were ended.
+        if (SqlErrors.translate(e).code() != ErrorCode.LOCKED || tries == TRIES) {
+          throw e;
+        }
+        connection.rollback();
+      }
+    }
+  }
+
+  private static LoadResult finish(
+      Connection connection,
+      Optional<LoadResult> earlier,
+      LoadResult outcome,
+      @Nullable Manifest manifest)
+      throws SQLException {
+    if (earlier.isEmpty()) {
+      new Ledger(connection).record(outcome, manifest);
+    }
+    connection.commit();
+    connection.setAutoCommit(true);
+    return earlier.orElse(outcome);
+  }
+}

@@ -1,0 +1,12 @@
+package io.pgchute.core.write;
+
+import io.pgchute.core.db.TableName;
+
+/** Says which tables a load may touch, on top of the role's own rights. */
+@FunctionalInterface
+public interface Permit {
+  Permit ANY = table -> {};
+
+  /** Called before the table is locked. Throws a {@code LoadException} to refuse. */
+  void check(TableName table);
+}

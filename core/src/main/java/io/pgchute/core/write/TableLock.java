@@ -1,0 +1,81 @@
+package io.pgchute.core.write;
+
+import io.pgchute.core.connection.SqlErrors;
+import io.pgchute.core.db.Catalog;
+import io.pgchute.core.db.Relation;
+import io.pgchute.core.db.Sql;
+import io.pgchute.core.db.TableName;
+import io.pgchute.core.result.ErrorCode;
+import io.pgchute.core.result.LoadException;
+import io.pgchute.core.result.Progress;
+import io.pgchute.core.spec.LoadSpec;
+import io.pgchute.core.spec.Option;
+import io.pgchute.core.spec.Values;
+import java.nio.charset.StandardCharsets;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.UUID;
+
+/** Takes a load's turn at its table, and keeps the table's definition still until the commit. */
+public final class TableLock {
+  private TableLock() {}
+
+  /** Returns the table that the spec's name means now that it is locked. */
+  public static Relation take(
+      Connection connection, LoadSpec spec, Permit permit, Progress.Listener progress)
+      throws SQLException {
+    Relation table = Catalog.find(connection, spec.table());
+    while (true) {
+      permit.check(table.name());
+      awaitOtherLoads(connection, table.name(), progress);
+      Transactions.limitLockWaits(connection, Values.duration(spec.get(Option.LOCK_TIMEOUT)));
+      lock(connection, table, spec, progress);
+      Relation locked = Catalog.find(connection, spec.table());
+      if (locked.name().equals(table.name())) {
+        return locked;
+      }
+      table = locked;
+    }
+  }
+
+  /** Loads into one table take turns, so that the duplicate check sees the one before. */
+  private static void awaitOtherLoads(
+      Connection connection, TableName table, Progress.Listener progress) throws SQLException {
+    byte[] name = ("pgchute " + table).getBytes(StandardCharsets.UTF_8);
+    long key = UUID.nameUUIDFromBytes(name).getMostSignificantBits();
+    if (!Sql.test(connection, "select pg_catalog.pg_try_advisory_xact_lock(?)", key)) {
+      progress.update(Progress.waiting("another load into " + table));
+      Sql.execute(connection, "select pg_catalog.pg_advisory_xact_lock(" + key + ")");
+    }
+  }
+
+  private static void lock(
+      Connection connection, Relation table, LoadSpec spec, Progress.Listener progress)
+      throws SQLException {
+    TableName name = table.name();
+    if (Catalog.isLockedAgainstWrites(connection, table)) {
+      progress.update(Progress.waiting("a lock on " + name));
+    }
+    try {
+      // Planning an INSERT takes the same lock, and needs the right on one column only.
+      Sql.execute(
+          connection,
+          table.lockable()
+              ? "lock table only " + name.sql() + " in row exclusive mode"
+              : "explain insert into " + name.sql() + " default values");
+    } catch (SQLException e) {
+      LoadException failure = SqlErrors.translate(e);
+      if (failure.code() == ErrorCode.LOCKED) {
+        String message =
+            ("Another session kept " + name + " locked for " + spec.get(Option.LOCK_TIMEOUT))
+                + ". Try again later, or raise --lock-timeout.";
+        throw new LoadException(ErrorCode.LOCKED, message, e);
+      }
+      if (failure.code() == ErrorCode.NOT_ALLOWED) {
+        String hint = " The role needs INSERT on " + name + " and USAGE on its schema.";
+        throw new LoadException(ErrorCode.NOT_ALLOWED, failure.problem().message() + hint, e);
+      }
+      throw failure;
+    }
+  }
+}

@@ -1,0 +1,40 @@
+package io.pgchute.core.write;
+
+import io.pgchute.core.db.Sql;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Duration;
+
+/** Starts transactions that behave the same whatever the database's and the role's defaults. */
+public final class Transactions {
+  // Every setting is local, so a pooler passes none on. READ COMMITTED lets the ledger insert see
+  // the row that it waited for. Unread notices could fill the socket and block both sides.
+  // Keepalives free the locks of a client that vanished. An outcome is reported only once durable.
+  private static final String SETTINGS =
+      """
+      set transaction isolation level read committed;
+      set local statement_timeout = 0;
+      set local lock_timeout = 0;
+      set local idle_in_transaction_session_timeout = 0;
+      set local client_min_messages = error;
+      set local tcp_keepalives_idle = 30;
+      set local tcp_keepalives_interval = 10;
+      select set_config('transaction_timeout', '0', true)
+      where current_setting('transaction_timeout', true) is not null;
+      select set_config('synchronous_commit', 'local', true)
+      where current_setting('synchronous_commit') = 'off'
+      """;
+
+  private Transactions() {}
+
+  public static void begin(Connection connection) throws SQLException {
+    connection.setAutoCommit(false);
+    Sql.execute(connection, SETTINGS);
+  }
+
+  static void limitLockWaits(Connection connection, Duration limit) throws SQLException {
+    // To the server zero means no limit, and to a user it means no wait.
+    long millis = Math.min(Math.max(1, limit.toMillis()), Integer.MAX_VALUE);
+    Sql.execute(connection, "set local lock_timeout = " + millis);
+  }
+}

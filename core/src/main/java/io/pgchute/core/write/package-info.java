@@ -1,0 +1,9 @@
+/**
+ * The load transaction: its settings and locks, the COPY statements, and the transactions that
+ * record a failure or a cancellation. Depends on {@code ledger}, {@code batch}, {@code plan},
+ * {@code seal}, {@code db}, {@code encode}, {@code connection}, {@code spec} and {@code result}.
+ */
+@NullMarked
+package io.pgchute.core.write;
+
+import org.jspecify.annotations.NullMarked;
