@@ -11,8 +11,11 @@ public final class CsvScanner {
   /** Fields from this index on are counted, but cannot be asked for. */
   public static final int MAX_FIELDS = 4096;
 
-  private static final byte QUOTED = 1;
-  private static final byte COPIED = 2;
+  // A span is a field's start in the low half, its end in the high half, and a flag in each sign.
+  private static final long QUOTED = 1L << 31;
+  private static final long COPIED = 1L << 63;
+
+  private static final int BLOCK = Long.SIZE;
   private static final int MAX_IDLE_SCRATCH = 1 << 21;
   private static final byte[] EMPTY = {};
   private static final String NEVER_CLOSES =
@@ -29,13 +32,13 @@ public final class CsvScanner {
   private final Dialect.Padding padding;
 
   // The extra slot takes every field past the kept ones.
-  private final int[] starts = new int[MAX_FIELDS + 1];
-  private final int[] ends = new int[MAX_FIELDS + 1];
-  private final byte[] flags = new byte[MAX_FIELDS + 1];
+  private final long[] spans = new long[MAX_FIELDS + 1];
 
   private byte[] data = EMPTY;
   private int position;
   private int limit;
+  private int block;
+  private long blockMarks;
   private long line;
   private long nextLine;
   private int count;
@@ -58,6 +61,7 @@ public final class CsvScanner {
     this.data = data;
     position = start;
     limit = end;
+    block = start - BLOCK;
     nextLine = firstLine;
     if (scratch.length > MAX_IDLE_SCRATCH) {
       scratch = EMPTY; // Invariant 8, bounded memory: one huge value does not stay with a worker.
@@ -73,10 +77,10 @@ public final class CsvScanner {
     count = 0;
     scratchUsed = 0;
     defect = null;
-    int i = field(position);
-    while (i < limit && data[i] == delimiter) {
-      i = field(i + 1);
-    }
+    int i = position - 1;
+    do {
+      i = padding != Dialect.Padding.NONE || isQuote(i + 1) ? field(i + 1) : plainFields(i + 1);
+    } while (i < limit && data[i] == delimiter);
     position = i < limit ? Syntax.afterLineEnd(data, i, limit) : limit;
     return true;
   }
@@ -97,19 +101,19 @@ public final class CsvScanner {
 
   /** The array that holds the field's value, with its quoting removed. */
   public byte[] buffer(int field) {
-    return (flags[field] & COPIED) == 0 ? data : scratch;
+    return (spans[field] & COPIED) == 0 ? data : scratch;
   }
 
   public int start(int field) {
-    return starts[field];
+    return (int) spans[field] & Integer.MAX_VALUE;
   }
 
   public int end(int field) {
-    return ends[field];
+    return (int) (spans[field] >>> Integer.SIZE) & Integer.MAX_VALUE;
   }
 
   public boolean quoted(int field) {
-    return flags[field] != 0;
+    return (spans[field] & QUOTED) != 0;
   }
 
   /** What is wrong with the record and which option helps, or null when it is well formed. */
@@ -120,6 +124,41 @@ public final class CsvScanner {
   /** The field, from 0, in which {@link #defect} lies. */
   public int defectField() {
     return defectField;
+  }
+
+  /**
+   * The hot path: reads fields until the record ends or one needs {@link #field}, and returns as
+   * that does. A search from each field's start would wait for the one before it and mispredict its
+   * length. So the bytes that matter are marked a block at a time, and a field costs one bit.
+   */
+  private int plainFields(int first) {
+    int from = first;
+    boolean marked = from - block < BLOCK;
+    int base = marked ? block : from - BLOCK;
+    long marks = marked ? blockMarks & (-1L << (from - block)) : 0;
+    int fields = count;
+    while (fields < MAX_FIELDS - BLOCK) {
+      for (; marks != 0; marks &= marks - 1) {
+        int at = base + Long.numberOfTrailingZeros(marks);
+        spans[fields] = span(from, at);
+        if (data[at] != delimiter) {
+          boolean whole = Syntax.isLineEnd(data[at]);
+          count = whole ? fields + 1 : fields;
+          return whole ? at : field(from);
+        }
+        fields++;
+        from = at + 1;
+      }
+      base += BLOCK;
+      if (base > limit - BLOCK) {
+        break;
+      }
+      marks = Words.marks(data, base, delimiters, quotes);
+      block = base;
+      blockMarks = marks;
+    }
+    count = fields;
+    return field(from);
   }
 
   /** Reads one field of any kind, and returns the index of the delimiter or line end after it. */
@@ -216,11 +255,12 @@ public final class CsvScanner {
     scratchUsed = used;
   }
 
-  private void add(int start, int end, int kind) {
-    int slot = Math.min(count++, MAX_FIELDS);
-    starts[slot] = start;
-    ends[slot] = end;
-    flags[slot] = (byte) kind;
+  private void add(int start, int end, long flags) {
+    spans[Math.min(count++, MAX_FIELDS)] = span(start, end) | flags;
+  }
+
+  private static long span(int start, int end) {
+    return ((long) end << Integer.SIZE) | start;
   }
 
   private void blame(String why) {

@@ -26,28 +26,20 @@ public final class RecordSplitter {
    */
   public void takeAll(byte[] data, int from, int to, int limit) {
     int stop = to > from && to < limit && data[to - 1] == '\r' && data[to] == '\n' ? to - 1 : to;
-    int count = 0;
+    records = 0;
     int quotedLines = 0;
     int quotedLinesTaken = 0;
     int lastStretch = from;
     int i = from;
     while (i < stop) {
-      // The bulk path: up to the next quote or CR, each LF is a record, and they are only counted.
-      int before = count;
-      long special = 0;
-      while (special == 0 && i < stop) {
-        long word = Words.before(data, i, stop);
-        special = Words.matches(word, quotes) | Words.matches(word, Words.CR);
-        count += Long.bitCount(Words.matches(word, Words.LF) & (special - 1) & ~special);
-        i += Long.BYTES;
-      }
-      i = special == 0 ? stop : i - Long.BYTES + Words.first(special);
+      int before = records;
+      i = countPlainLines(data, i, stop);
       boolean atQuote = i < stop && data[i] != '\r';
       if (i < stop && !atQuote) {
         i = Syntax.afterLineEnd(data, i, stop);
-        count++;
+        records++;
       }
-      if (count > before) {
+      if (records > before) {
         lastStretch = i;
         quotedLinesTaken = quotedLines;
       }
@@ -63,8 +55,27 @@ public final class RecordSplitter {
     while (end > from && !Syntax.isLineEnd(data[end - 1])) {
       end--;
     }
-    records = count;
-    lines = count + quotedLinesTaken;
+    lines = records + quotedLinesTaken;
+  }
+
+  /**
+   * The bulk path: up to the next quote or CR, whose index it returns, each LF is a record, and
+   * they are only counted.
+   */
+  private int countPlainLines(byte[] data, int from, int stop) {
+    int count = 0;
+    int i = from;
+    for (; i <= stop - Long.BYTES; i += Long.BYTES) {
+      long word = Words.at(data, i);
+      if (Words.matches(word, quotes, Words.CR) != 0) {
+        break;
+      }
+      count += Long.bitCount(Words.matches(word, Words.LF));
+    }
+    long last = Words.before(data, i, stop);
+    long special = Words.matches(last, quotes, Words.CR);
+    records += count + Long.bitCount(Words.matches(last, Words.LF) & (special - 1) & ~special);
+    return special == 0 ? stop : i + Words.first(special);
   }
 
   /**

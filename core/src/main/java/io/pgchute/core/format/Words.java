@@ -10,6 +10,7 @@ final class Words {
       MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
   private static final long ONES = 0x0101010101010101L;
   private static final long LOW_BITS = 0x7f7f7f7f7f7f7f7fL;
+  private static final long GATHER_HIGH_BITS = 0x0002040810204081L;
 
   static final long LF = repeat((byte) '\n');
   static final long CR = repeat((byte) '\r');
@@ -44,9 +45,29 @@ final class Words {
     return ~(differs(word, pattern) | word | LOW_BITS);
   }
 
+  /** The bytes that equal either of two repeated ASCII characters. */
+  static long matches(long word, long a, long b) {
+    return ~((differs(word, a) & differs(word, b)) | word | LOW_BITS);
+  }
+
   /** The bytes that equal any of three repeated ASCII characters. */
   static long matches(long word, long a, long b, long c) {
     return ~((differs(word, a) & differs(word, b) & differs(word, c)) | word | LOW_BITS);
+  }
+
+  /**
+   * One bit for each of 64 bytes, the first lowest, set where the byte is one of two repeated ASCII
+   * characters or may be a line end. The other controls below CR come along, as that is cheaper.
+   */
+  static long marks(byte[] data, int index, long a, long b) {
+    long marks = 0;
+    for (int i = 0; i < Long.SIZE; i += Long.BYTES) {
+      long word = at(data, index + i);
+      long aboveCr = (word & LOW_BITS) + ONES * (0x7f - '\r');
+      long mask = ~((differs(word, a) & differs(word, b) & aboveCr) | word | LOW_BITS);
+      marks |= ((mask * GATHER_HIGH_BITS) >>> (Long.SIZE - Byte.SIZE)) << i;
+    }
+    return marks;
   }
 
   /** The index of a mask's first match, or 8. */

@@ -8,6 +8,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class CsvScannerTest {
   @Test
@@ -46,9 +48,10 @@ class CsvScannerTest {
     assertThat(Row.of(scanner)).isEqualTo(new Row(2, List.of("2", "d", "e")));
   }
 
-  @Test
-  void fieldsBeyondTheKeptOnesAreCounted() {
-    CsvScanner scanner = first("a," + "\"b\"\"\",c,".repeat(5000) + "d\nnext\n");
+  @ParameterizedTest
+  @ValueSource(strings = {",,", "b,c,", "\"b\"\"\",c,"})
+  void fieldsBeyondTheKeptOnesAreCounted(String pair) {
+    CsvScanner scanner = first("a," + pair.repeat(5000) + "d\nnext\n");
 
     assertThat(scanner.fieldCount()).isEqualTo(10_002);
     assertThat(scanner.end(0)).isEqualTo(1);
