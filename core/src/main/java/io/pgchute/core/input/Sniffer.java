@@ -28,7 +28,9 @@ final class Sniffer {
       line = text.offset() == before ? 1 : 2;
     }
 
-    boolean withTitles = skip.isEmpty() && !spec.get(Option.HEADER).equals("none");
+    // Under --header skip nothing checks the header, so a row taken for it would be lost.
+    boolean withTitles =
+        skip.isEmpty() && List.of("auto", "names").contains(spec.get(Option.HEADER));
     Reading reading = new DialectGuess(new Sample(text, line), given, withTitles).best(notes);
     if (reading.rows().isEmpty()) {
       return new Layout(reading.dialect(), line);

@@ -133,6 +133,7 @@ class SnifferTest {
   @Test
   void optionsKeepLinesThatWouldBePassedOver() {
     assertThat(first("Report\nid,v\n1,a\n", "header", "none")).containsExactly("Report");
+    assertThat(first("name\nann,old\nbob,3\n", "header", "skip")).containsExactly("name");
     assertThat(first("sep=;\na\n", "skip", "0", "delimiter", ",")).containsExactly("sep=;");
     assertThat(first(",\n1,a\n", "keep-blank-rows", "true")).containsExactly("", "");
     assertThat(first("\na\n", "keep-blank-rows", "true")).containsExactly("");
