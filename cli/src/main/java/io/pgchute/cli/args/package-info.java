@@ -1,0 +1,8 @@
+/**
+ * Reads a command line and writes its help, with picocli's programmatic model, which starts faster
+ * than its annotations. Depends on {@code spec} and {@code result}.
+ */
+@NullMarked
+package io.pgchute.cli.args;
+
+import org.jspecify.annotations.NullMarked;

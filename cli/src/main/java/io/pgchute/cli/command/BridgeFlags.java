@@ -1,0 +1,39 @@
+package io.pgchute.cli.command;
+
+import io.pgchute.bridge.BridgeSettings;
+import io.pgchute.bridge.Readiness;
+import io.pgchute.cli.args.Arguments;
+import io.pgchute.cli.args.Flag;
+import io.pgchute.cli.args.LoadFlags;
+import io.pgchute.cli.args.Section;
+import io.pgchute.core.spec.Values;
+import java.nio.file.Path;
+import java.time.Duration;
+
+/** The flags of a watched folder, which {@code watch} and {@code serve} share. */
+final class BridgeFlags {
+  static final int TABLES_AT_ONCE = 4;
+  static final Flag ONCE =
+      Flag.toggle("once", "Take the files that are there, and exit with the worst result.");
+  private static final Flag READY =
+      Flag.value(
+          "ready",
+          "quiet|marker|rename",
+          "A file is ready when it stops changing, when <name>.done appears, or at once. Default: quiet.");
+  private static final Flag QUIET_PERIOD =
+      Flag.value("quiet-period", "DURATION", "How long a file must stay unchanged. Default: 5s.");
+  static final Section SECTION = Section.of("Folder", ONCE, READY, QUIET_PERIOD);
+  static final Section DEFAULTS = LoadFlags.unlisted("Load options apply to every file.");
+
+  private BridgeFlags() {}
+
+  static BridgeSettings read(Path inbox, Arguments arguments) {
+    return new BridgeSettings(
+        inbox,
+        LoadFlags.read(arguments),
+        arguments.choice(READY, Readiness.class).orElse(Readiness.QUIET),
+        arguments.find(QUIET_PERIOD, Values::duration).orElse(Duration.ofSeconds(5)),
+        TABLES_AT_ONCE,
+        arguments.has(OutputFlags.PROFILE));
+  }
+}

@@ -1,0 +1,60 @@
+package io.pgchute.cli.command;
+
+import io.pgchute.cli.args.Arguments;
+import io.pgchute.cli.args.Section;
+import io.pgchute.cli.args.Syntax;
+import io.pgchute.cli.destination.Destination;
+import io.pgchute.cli.output.ExitCode;
+import io.pgchute.cli.process.Background;
+import io.pgchute.cli.process.Context;
+import io.pgchute.core.result.LoadResult;
+import io.pgchute.core.route.Route;
+import java.util.List;
+import java.util.UUID;
+
+/** {@code pgchute cancel}. */
+final class CancelCommand implements Command {
+  @Override
+  public Syntax syntax() {
+    return new Syntax(
+        "LOAD_ID [OPTIONS]",
+        "LOAD_ID",
+        """
+        Stops a load that has not committed, and keeps it from ever being applied.
+        It never removes rows: for a load that has committed, it exits with 1.""",
+        "pgchute cancel 0b9c2f6e-5a1d-4c3b-9e7f-2d8a6b4c1e05 --kafka localhost:9092",
+        List.of(Destination.SECTION, Section.of("Output", OutputFlags.JSON, OutputFlags.QUIET)));
+  }
+
+  @Override
+  public ExitCode run(Arguments arguments, Context context) throws InterruptedException {
+    UUID id = arguments.loadId();
+    Destination destination = Destination.of(arguments, context.environment());
+    LoadResult result;
+    try (Route route = destination.open()) {
+      result = Background.start("cancel", () -> route.cancel(id)).await();
+    }
+    String what =
+        switch (result.state()) {
+          case CANCELLED -> "is cancelled, and will never be applied.";
+          case FAILED -> "had failed already. Nothing was loaded.";
+          case DUPLICATE -> "had ended as a duplicate. Nothing was loaded.";
+          case COMMITTED -> "had committed already. Its rows stay in " + result.table() + ".";
+          case PENDING ->
+              "has no confirmed outcome yet. Ask with: " + destination.statusCommand(id);
+        };
+    ExitCode code =
+        switch (result.state()) {
+          case CANCELLED, FAILED, DUPLICATE -> ExitCode.OK;
+          case COMMITTED -> ExitCode.FAILED;
+          case PENDING -> ExitCode.PENDING;
+        };
+    if (code != ExitCode.OK || !arguments.has(OutputFlags.QUIET)) {
+      context.terminal().say("Load " + id + " " + what);
+    }
+    if (arguments.has(OutputFlags.JSON)) {
+      context.terminal().answer(result.toJson(false));
+    }
+    return code;
+  }
+}

@@ -1,0 +1,46 @@
+package io.pgchute.cli.command;
+
+import io.pgchute.cli.args.Arguments;
+
+/** The list of commands. Only the one that runs is loaded. */
+public final class Commands {
+  private Commands() {}
+
+  public static Command named(String name) {
+    return switch (name) {
+      case "load" -> new LoadCommand();
+      case "watch" -> new WatchCommand();
+      case "status" -> new StatusCommand();
+      case "cancel" -> new CancelCommand();
+      default ->
+          throw Arguments.usage(
+              name.startsWith("-")
+                  ? "The command comes first, before any option. See pgchute --help."
+                  : "There is no command \"" + name + "\". See pgchute --help.");
+    };
+  }
+
+  public static boolean makesLoad(String name) {
+    return name.equals("load") || name.equals("replay");
+  }
+
+  public static String help() {
+    return """
+        Usage: pgchute COMMAND [OPTIONS]
+
+        Loads files into PostgreSQL in parallel, whole or not at all, exactly once.
+
+        Load:
+          load     Load files into a table, directly or through Kafka.
+          watch    Load each file that appears in a folder.
+
+        Operate:
+          status   Show what became of a load.
+          cancel   Stop a load that has not committed.
+
+        pgchute COMMAND --help lists a command's options. pgchute --version prints the version.
+
+        Example:
+          pgchute load orders.csv --table orders --db postgresql://app@localhost/shop""";
+  }
+}

@@ -1,0 +1,53 @@
+package io.pgchute.cli.command;
+
+import io.pgchute.cli.args.Arguments;
+import io.pgchute.cli.args.Section;
+import io.pgchute.cli.args.Syntax;
+import io.pgchute.cli.destination.Destination;
+import io.pgchute.cli.output.ExitCode;
+import io.pgchute.cli.output.Summary;
+import io.pgchute.cli.process.Background;
+import io.pgchute.cli.process.Context;
+import io.pgchute.core.result.ErrorCode;
+import io.pgchute.core.result.LoadException;
+import io.pgchute.core.result.LoadResult;
+import io.pgchute.core.route.Route;
+import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
+
+/** {@code pgchute status}. */
+final class StatusCommand implements Command {
+  @Override
+  public Syntax syntax() {
+    return new Syntax(
+        "LOAD_ID [OPTIONS]",
+        "LOAD_ID",
+        "Shows what became of a load, and exits as that load would: 4 while it is undecided.",
+        "pgchute status 0b9c2f6e-5a1d-4c3b-9e7f-2d8a6b4c1e05 --kafka localhost:9092",
+        List.of(Destination.SECTION, Section.of("Output", OutputFlags.JSON, OutputFlags.PROFILE)));
+  }
+
+  @Override
+  public ExitCode run(Arguments arguments, Context context) throws InterruptedException {
+    UUID id = arguments.loadId();
+    Destination destination = Destination.of(arguments, context.environment());
+    Optional<LoadResult> found;
+    try (Route route = destination.open()) {
+      found = Background.start("status", () -> route.status(id)).await();
+    }
+    LoadResult result =
+        found.orElseThrow(
+            () ->
+                new LoadException(
+                    ErrorCode.BAD_INPUT,
+                    "There is no load " + id + " in " + destination.describe() + "."));
+    boolean withProfile = arguments.has(OutputFlags.PROFILE);
+    if (arguments.has(OutputFlags.JSON)) {
+      context.terminal().answer(result.toJson(withProfile));
+    } else {
+      Summary.details(result, withProfile).forEach(context.terminal()::answer);
+    }
+    return ExitCode.of(result);
+  }
+}

@@ -1,0 +1,144 @@
+package io.pgchute.cli.command;
+
+import io.pgchute.bridge.BridgeListener;
+import io.pgchute.bridge.BridgeSettings;
+import io.pgchute.bridge.FileBridge;
+import io.pgchute.cli.output.ExitCode;
+import io.pgchute.cli.output.Reporter;
+import io.pgchute.cli.output.Summary;
+import io.pgchute.cli.process.Background;
+import io.pgchute.cli.process.Context;
+import io.pgchute.core.result.LoadResult;
+import io.pgchute.core.result.LoadState;
+import io.pgchute.core.result.Progress;
+import io.pgchute.core.route.Route;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
+import java.util.function.Function;
+
+/** Runs a file bridge until it is done or a signal comes, and reports what it does. */
+final class Watcher {
+  private static final Duration GLANCE = Duration.ofMillis(100);
+
+  private final BridgeSettings settings;
+  private final Route route;
+  private final Reporter reporter;
+  private final Context context;
+  private final Runnable healthCheck;
+
+  /**
+   * Prepares a bridge. The command's thread must take no interrupts while it runs.
+   *
+   * @param healthCheck called often; what it throws ends the watch
+   */
+  Watcher(
+      BridgeSettings settings,
+      Route route,
+      Reporter reporter,
+      Context context,
+      Runnable healthCheck) {
+    this.settings = settings;
+    this.route = route;
+    this.reporter = reporter;
+    this.context = context;
+    this.healthCheck = healthCheck;
+  }
+
+  /** Serves until a signal comes. */
+  void serve(Runnable onWatching) throws InterruptedException {
+    try (FileBridge bridge = new FileBridge(settings, route, new Listener(onWatching, id -> {}))) {
+      await(
+          Background.start(
+              "bridge",
+              () -> {
+                bridge.run();
+                return List.of();
+              }));
+    }
+  }
+
+  /** Takes the files that are there. Empty when a signal cut that short. */
+  Optional<List<LoadResult>> pass(Function<UUID, String> statusCommand)
+      throws InterruptedException {
+    Set<UUID> filed = ConcurrentHashMap.newKeySet();
+    Listener listener = new Listener(() -> {}, filed::add);
+    try (FileBridge bridge = new FileBridge(settings, route, listener)) {
+      Optional<List<LoadResult>> results = await(Background.start("bridge", bridge::runOnce));
+      for (LoadResult result : results.orElse(List.of())) {
+        if (!filed.contains(result.loadId())) {
+          reporter.finished(result, Summary.of(result, statusCommand));
+        }
+      }
+      return results;
+    }
+  }
+
+  /** A pass, ending with the worst of its results. */
+  ExitCode once(Function<UUID, String> statusCommand) throws InterruptedException {
+    Optional<List<LoadResult>> results = pass(statusCommand);
+    if (results.isEmpty()) {
+      context.terminal().say("Stopped by a signal. The next run finishes the files in hand.");
+      return ExitCode.PENDING;
+    }
+    if (results.get().isEmpty()) {
+      reporter.inform("No file in " + settings.inbox() + " was ready.");
+    }
+    return results.get().stream().map(Watcher::exitCode).reduce(ExitCode.OK, ExitCode::worse);
+  }
+
+  /** A file that changed after its load committed is in _failed, and needs someone's attention. */
+  private static ExitCode exitCode(LoadResult result) {
+    boolean failed = result.error() != null && result.state() != LoadState.PENDING;
+    return failed ? ExitCode.FAILED : ExitCode.of(result);
+  }
+
+  private Optional<List<LoadResult>> await(Background<List<LoadResult>> bridge)
+      throws InterruptedException {
+    while (!context.stop().isRequested()) {
+      Optional<List<LoadResult>> results = bridge.await(GLANCE);
+      if (results.isPresent()) {
+        return results;
+      }
+      healthCheck.run();
+    }
+    return Optional.empty();
+  }
+
+  private final class Listener implements BridgeListener {
+    private final Runnable onWatching;
+    private final Consumer<UUID> onFiled;
+
+    Listener(Runnable onWatching, Consumer<UUID> onFiled) {
+      this.onFiled = onFiled;
+      this.onWatching = onWatching;
+    }
+
+    @Override
+    public void watching() {
+      onWatching.run();
+    }
+
+    @Override
+    public Progress.Listener started(UUID loadId, String file, String table) {
+      return step -> reporter.progress(loadId, file, step);
+    }
+
+    @Override
+    public void finished(LoadResult result, Path movedTo) {
+      onFiled.accept(result.loadId());
+      String where = result.error() == null ? "" : " The file is now " + movedTo + ".";
+      reporter.finished(result, Summary.of(result) + where);
+    }
+
+    @Override
+    public void notice(String line) {
+      context.terminal().say(line);
+    }
+  }
+}

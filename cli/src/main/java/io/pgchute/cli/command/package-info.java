@@ -1,0 +1,9 @@
+/**
+ * One class per command, and what they share. Depends on {@code args}, {@code output}, {@code
+ * process}, {@code destination}, {@code local}, {@code bridge}, {@code input}, {@code route},
+ * {@code spec}, {@code result} and {@code json}.
+ */
+@NullMarked
+package io.pgchute.cli.command;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,9 @@
+/**
+ * From the connection flags to a route. The direct one must load nothing of Kafka. Depends on
+ * {@code args}, {@code output}, {@code connection}, {@code pipeline}, {@code route}, {@code spec}
+ * and {@code topics}.
+ */
+@NullMarked
+package io.pgchute.cli.destination;
+
+import org.jspecify.annotations.NullMarked;

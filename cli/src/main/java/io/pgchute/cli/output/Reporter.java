@@ -1,0 +1,66 @@
+package io.pgchute.cli.output;
+
+import io.pgchute.core.result.LoadResult;
+import io.pgchute.core.result.LoadState;
+import io.pgchute.core.result.Progress;
+import java.util.List;
+import java.util.UUID;
+
+/** Tells the user about loads, while they run and when they end. Safe for several threads. */
+public final class Reporter implements AutoCloseable {
+  /** What --json, --quiet and --profile ask for. */
+  public record Style(boolean json, boolean quiet, boolean profile) {}
+
+  private final Terminal terminal;
+  private final Style style;
+  private final ProgressDisplay display;
+
+  public Reporter(Terminal terminal, Style style) {
+    this.terminal = terminal;
+    this.style = style;
+    this.display = new ProgressDisplay(terminal);
+    if (!style.quiet()) {
+      display.start();
+    }
+  }
+
+  public void progress(UUID load, String name, Progress progress) {
+    display.update(load, name, progress);
+  }
+
+  /** Says something that --quiet leaves out. */
+  public void inform(String line) {
+    if (!style.quiet()) {
+      terminal.say(line);
+    }
+  }
+
+  /** Reports a result with these words, which {@link Summary} usually supplies. */
+  public synchronized void finished(LoadResult result, String message) {
+    display.remove(result.loadId());
+    boolean well = result.state() == LoadState.COMMITTED || result.state() == LoadState.DUPLICATE;
+    if (well && result.error() == null) {
+      inform(message);
+    } else {
+      terminal.say(message);
+    }
+    for (String note : well ? result.notes() : List.<String>of()) {
+      if (Summary.isWarning(note)) {
+        terminal.say("Warning: " + note);
+      } else {
+        inform("  " + note);
+      }
+    }
+    if (style.profile()) {
+      Summary.profile(result.profile()).forEach(terminal::say);
+    }
+    if (style.json()) {
+      terminal.answer(result.toJson(style.profile()));
+    }
+  }
+
+  @Override
+  public void close() {
+    display.close();
+  }
+}

@@ -1,0 +1,134 @@
+package io.pgchute.cli.output;
+
+import io.pgchute.core.result.LoadResult;
+import io.pgchute.core.result.LoadState;
+import io.pgchute.core.result.Problem;
+import io.pgchute.core.result.Profile;
+import io.pgchute.core.result.Text;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.UUID;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+
+/** A load's outcome in words. */
+public final class Summary {
+  private static final String NOTHING = "Nothing was loaded.";
+
+  private Summary() {}
+
+  /** One line, without the notes. */
+  public static String of(LoadResult result) {
+    Problem error = result.error();
+    String why = error == null ? "" : error.describe() + " ";
+    String after = error == null ? "" : " " + error.describe();
+    String line =
+        switch (result.state()) {
+          case COMMITTED -> committed(result) + after;
+          case DUPLICATE ->
+              names(result.files())
+                  + ": already in "
+                  + result.table()
+                  + ", so not loaded again. Add --force to load again."
+                  + after;
+          case FAILED -> why + NOTHING;
+          case CANCELLED -> (error == null ? "The load was cancelled. " : why) + NOTHING;
+          case PENDING -> why + "The outcome of load " + result.loadId() + " is not known yet.";
+        };
+    return Text.printable(line);
+  }
+
+  /** The same, followed for an undecided load by the command that shows its outcome. */
+  public static String of(LoadResult result, Function<UUID, String> statusCommand) {
+    return result.state() == LoadState.PENDING
+        ? of(result) + " Ask with: " + statusCommand.apply(result.loadId())
+        : of(result);
+  }
+
+  /** All that is known of a load, one fact on each line. */
+  public static List<String> details(LoadResult result, boolean withProfile) {
+    List<String> lines = new ArrayList<>();
+    lines.add("load   " + result.loadId());
+    lines.add("state  " + result.state().label());
+    if (!result.table().isEmpty()) {
+      lines.add("table  " + result.table());
+    }
+    result.files().forEach(file -> lines.add("file   " + file));
+    if (result.state() == LoadState.COMMITTED) {
+      lines.add("rows   " + rows(result, ""));
+      lines.add("input  " + volume(result));
+    }
+    result.notes().forEach(note -> lines.add("note   " + note));
+    Problem error = result.error();
+    if (error != null) {
+      lines.add("reason " + error.describe());
+    }
+    if (withProfile) {
+      lines.addAll(profile(result.profile()));
+    }
+    return lines.stream().map(Text::printable).toList();
+  }
+
+  /** The files of a load, short enough for a line. */
+  public static String names(List<String> files) {
+    return files.size() <= 3
+        ? String.join(", ", files)
+        : files.get(0) + " and " + (files.size() - 1) + " other files";
+  }
+
+  /** A load without the ledger would load again on a rerun, which even --quiet must not hide. */
+  static boolean isWarning(String note) {
+    return note.startsWith("No ledger");
+  }
+
+  static List<String> profile(Profile profile) {
+    if (profile.seconds().isEmpty()) {
+      return List.of();
+    }
+    int width = profile.seconds().keySet().stream().mapToInt(String::length).reduce(5, Math::max);
+    String row = "  %-" + width + "s %10s";
+    List<String> lines = new ArrayList<>();
+    lines.add(String.format(Locale.ROOT, row, "stage", "time"));
+    profile
+        .seconds()
+        .forEach(
+            (stage, time) ->
+                lines.add(String.format(Locale.ROOT, row, stage, Units.seconds(time))));
+    if (!profile.chunksByParser().isEmpty()) {
+      lines.add("  Chunks by parser: " + parsers(profile));
+    }
+    if (!profile.bottleneck().isEmpty()) {
+      lines.add("  Bottleneck: " + profile.bottleneck());
+    }
+    return lines;
+  }
+
+  /** Such as "task-0 (4), task-1 (3)". */
+  public static String parsers(Profile profile) {
+    return profile.chunksByParser().entrySet().stream()
+        .map(parser -> parser.getKey() + " (" + parser.getValue() + ")")
+        .sorted()
+        .collect(Collectors.joining(", "));
+  }
+
+  private static String committed(LoadResult result) {
+    String rows = rows(result, " into " + result.table());
+    return "%s: %s (%s, load %s)."
+        .formatted(names(result.files()), rows, volume(result), result.loadId());
+  }
+
+  private static String rows(LoadResult result, String where) {
+    long rejected = result.rows().rejected();
+    long skipped = result.rows().skipped();
+    return "loaded "
+        + Units.count(result.rows().loaded(), "row")
+        + where
+        + (rejected > 0 ? ", rejected " + Units.count(rejected, "row") : "")
+        + (skipped > 0 ? ", skipped " + Units.count(skipped, "row") : "");
+  }
+
+  private static String volume(LoadResult result) {
+    return Units.bytes((double) result.bytes()) + " in " + Units.seconds(result.seconds());
+  }
+}

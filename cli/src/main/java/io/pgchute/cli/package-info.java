@@ -1,0 +1,9 @@
+/**
+ * The entry point: finds the command, runs it, and turns any failure into one message and an exit
+ * code. Depends on {@code command}, {@code args}, {@code output}, {@code process}, {@code result}
+ * and {@code json}.
+ */
+@NullMarked
+package io.pgchute.cli;
+
+import org.jspecify.annotations.NullMarked;

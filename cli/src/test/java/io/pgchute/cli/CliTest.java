@@ -1,0 +1,124 @@
+package io.pgchute.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.pgchute.cli.output.ExitCode;
+import io.pgchute.cli.output.Secrets;
+import io.pgchute.cli.output.Terminal;
+import io.pgchute.cli.process.Context;
+import io.pgchute.cli.process.Stop;
+import io.pgchute.core.json.JsonObject;
+import io.pgchute.core.spec.Option;
+import java.io.ByteArrayOutputStream;
+import java.io.PrintStream;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** Command lines that end before any server is needed. */
+class CliTest {
+  record Ran(ExitCode code, String out, String err) {}
+
+  static Ran run(String line) {
+    List<String> words = line.isEmpty() ? List.of() : List.of(line.split(" "));
+    ByteArrayOutputStream out = new ByteArrayOutputStream();
+    ByteArrayOutputStream err = new ByteArrayOutputStream();
+    Terminal terminal =
+        new Terminal(
+            new PrintStream(out, true, UTF_8),
+            new PrintStream(err, true, UTF_8),
+            false,
+            new Secrets(words));
+    ExitCode code = new Cli(new Context(terminal, new Stop(), Map.of())).run(words);
+    return new Ran(code, out.toString(UTF_8), err.toString(UTF_8));
+  }
+
+  static List<String> commands() {
+    return run("--help")
+        .out()
+        .lines()
+        .filter(line -> line.matches("  [a-z]+  +[A-Z].*"))
+        .map(line -> line.strip().split(" ")[0])
+        .toList();
+  }
+
+  @ParameterizedTest
+  @MethodSource("commands")
+  void helpIsShortAndHasAnExample(String command) {
+    Ran help = run(command + " --help");
+    assertThat(help.code()).isEqualTo(ExitCode.OK);
+    assertThat(help.out())
+        .startsWith("Usage: pgchute " + command)
+        .contains("Example:\n  pgchute " + command);
+    assertThat(help.out().lines()).hasSizeLessThan(70).allMatch(line -> line.length() <= 100);
+  }
+
+  @Test
+  void loadHasAFlagForEveryOption() {
+    String help = run("load --help").out();
+    assertThat(Option.values()).allMatch(option -> help.contains("--" + option.key() + " "));
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          lode a.csv                                  | no command "lode"
+          --quiet load                                | The command comes first
+          load --table t                              | FILE is missing
+          load a.csv                                  | --table is missing
+          load a.csv --table                          | --table
+          load a.csv --tabel t                        | no option --tabel. Similar: --table
+          load a.csv --table t --table u              | --table is given twice
+          load a.csv --table t --workers 0            | --workers must be a whole number
+          load - - --table t                          | stdin can be read only once
+          load a.csv --table t --prefix p             | --prefix needs --kafka
+          load a.csv --table t --db d --kafka k:1     | not both
+          watch a b                                   | one argument too many: "b"
+          watch in --ready soon                       | --ready must be quiet or marker or rename
+          watch in --quiet-period 5x                  | --quiet-period must be a duration
+          status 1-2-3-4-5                            | not a load id
+          """)
+  void wrongUsageGivesOneLine(String line, String message) {
+    Ran ran = run(line);
+    assertThat(ran.code()).isEqualTo(ExitCode.USAGE);
+    assertThat(ran.err()).contains(message).hasLineCount(1);
+    assertThat(ran.out()).isEmpty();
+  }
+
+  @Test
+  void noCommandShowsTheHelpAsAnError() {
+    assertThat(run("")).isEqualTo(new Ran(ExitCode.USAGE, "", run("help").out()));
+  }
+
+  @Test
+  void jsonHasTheShapeOfAResultEvenForWrongUsage() {
+    JsonObject missingFile = JsonObject.parse(run("load nowhere.csv --table t --json").out());
+    JsonObject usage = JsonObject.parse(run("load --json --nope").out());
+    assertThat(missingFile.object("error").string("file")).isEqualTo("nowhere.csv");
+    assertThat(usage.names()).isEqualTo(missingFile.names());
+    assertThat(usage.string("state")).isEqualTo("failed");
+    assertThat(usage.object("error").string("code")).isEqualTo("usage");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "load postgresql://u:hunter2@h/d --table t --json",
+    "load postgresql://u:hunter2\"x@h/d --table t --json",
+    "load a.csv --table t --bd=postgresql://u:hunter2@h/d --json",
+    "load a.csv --table t --db password=hunter2=nope=1 --workers postgres://u:hunter2@h",
+    "load a.csv --table --db=postgresql://u:hunter2@h/d",
+    "status password=hunter2 --json",
+    "postgresql://u:hunter2@h/d"
+  })
+  void misplacedPasswordIsNeverRepeated(String line) {
+    Ran ran = run(line);
+    assertThat(ran.err()).isNotEmpty();
+    assertThat(ran.toString()).doesNotContain("hunter2");
+  }
+}
