@@ -13,6 +13,7 @@ import java.security.cert.CollectionCertStoreParameters;
 import java.security.cert.PKIXBuilderParameters;
 import java.security.cert.TrustAnchor;
 import java.security.cert.X509Certificate;
+import java.time.Instant;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
@@ -44,7 +45,17 @@ final class Certificates {
 
   static TrustManager[] trusting(Path roots, Path revoked)
       throws GeneralSecurityException, SSLException {
-    return trusting(read(roots), revoked);
+    // The JDK would trust a root beyond its dates, and libpq does not.
+    Instant now = Instant.now();
+    List<X509Certificate> current =
+        read(roots).stream()
+            .filter(root -> !now.isBefore(root.getNotBefore().toInstant()))
+            .filter(root -> !now.isAfter(root.getNotAfter().toInstant()))
+            .toList();
+    if (current.isEmpty()) {
+      throw new SSLException("the root certificate " + roots + " has expired or is not yet valid");
+    }
+    return trusting(current, revoked);
   }
 
   static TrustManager[] trustingSystem(Path revoked) throws GeneralSecurityException, SSLException {

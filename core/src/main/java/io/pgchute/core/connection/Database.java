@@ -10,12 +10,15 @@ import org.jspecify.annotations.Nullable;
 
 /** Where a database is and how to log in, worked out as psql does. Immutable. */
 public final class Database {
-  private final Settings settings;
-  private final List<Endpoint> endpoints;
+  private static final List<String> USUAL_SOCKET_FOLDERS =
+      List.of("/var/run/postgresql", "/run/postgresql", "/tmp");
 
-  private Database(Settings settings, List<Endpoint> endpoints) {
+  private final Settings settings;
+  private final List<String> socketFolders;
+
+  private Database(Settings settings, List<String> socketFolders) {
     this.settings = settings;
-    this.endpoints = endpoints;
+    this.socketFolders = socketFolders;
   }
 
   /**
@@ -26,14 +29,20 @@ public final class Database {
    * @throws LoadException with {@code USAGE} when a setting is wrong or cannot be honoured
    */
   public static Database resolve(@Nullable String target, Map<String, String> environment) {
-    Settings settings = Settings.resolve(target, environment);
-    return new Database(settings, Endpoint.listOf(settings));
+    return resolve(target, environment, USUAL_SOCKET_FOLDERS);
+  }
+
+  static Database resolve(
+      @Nullable String target, Map<String, String> environment, List<String> socketFolders) {
+    Database database = new Database(Settings.resolve(target, environment), socketFolders);
+    database.endpoints(); // A wrong host or port is reported now.
+    return database;
   }
 
   /** This database under another login. What is null or empty stays as it was. */
   public Database withCredentials(@Nullable String user, @Nullable String password) {
     return new Database(
-        settings.with(Keyword.USER, user).with(Keyword.PASSWORD, password), endpoints);
+        settings.with(Keyword.USER, user).with(Keyword.PASSWORD, password), socketFolders);
   }
 
   /**
@@ -43,13 +52,18 @@ public final class Database {
    * @throws LoadException with {@code DATABASE_UNREACHABLE}, whatever the reason
    */
   public Connection connect(String applicationName) {
-    return new HostSearch(settings, endpoints, applicationName).connect(describe());
+    return new HostSearch(settings, endpoints(), applicationName).connect(describe());
   }
 
   /** A name for messages, such as {@code app@127.0.0.1:5432/shop}. It never holds a password. */
   public String describe() {
-    String hosts = endpoints.stream().map(Endpoint::describe).collect(Collectors.joining(","));
+    String hosts = endpoints().stream().map(Endpoint::describe).collect(Collectors.joining(","));
     return Text.printable(settings.user() + "@" + hosts + "/" + settings.database());
+  }
+
+  /** Not kept, because the default socket exists only while its server runs. */
+  private List<Endpoint> endpoints() {
+    return Endpoint.listOf(settings, socketFolders);
   }
 
   @Override

@@ -10,12 +10,10 @@ import java.util.List;
  *
  * @param host a name, an address, or the folder of a Unix socket
  * @param address the numeric address that {@code hostaddr} puts in place of a look-up, or empty
+ * @param usualFolder whether the host is a folder that is searched when no host is given
  */
-record Endpoint(String host, String address, int port) {
-  private static final List<String> SOCKET_FOLDERS =
-      List.of("/var/run/postgresql", "/run/postgresql", "/tmp");
-
-  static List<Endpoint> listOf(Settings settings) {
+record Endpoint(String host, String address, int port, boolean usualFolder) {
+  static List<Endpoint> listOf(Settings settings, List<String> socketFolders) {
     List<String> hosts = split(settings.get(Keyword.HOST));
     List<String> addresses = split(settings.get(Keyword.HOSTADDR));
     List<String> ports = split(settings.get(Keyword.PORT));
@@ -29,7 +27,7 @@ record Endpoint(String host, String address, int port) {
     List<Endpoint> endpoints = new ArrayList<>();
     for (int i = 0; i < count; i++) {
       int port = port(entry(ports, ports.size() == 1 ? 0 : i));
-      endpoints.add(of(entry(hosts, i), entry(addresses, i), port));
+      endpoints.add(of(entry(hosts, i), entry(addresses, i), port, socketFolders));
     }
     return List.copyOf(endpoints);
   }
@@ -50,38 +48,39 @@ record Endpoint(String host, String address, int port) {
 
   /** Whether a password file's host field means this entry. */
   boolean isCalled(String name) {
-    return name.equals(host) || (name.equals("localhost") && SOCKET_FOLDERS.contains(host));
+    return name.equals(host) || (name.equals("localhost") && usualFolder);
   }
 
   String describe() {
     return (isNumeric(host) && host.contains(":") ? "[" + host + "]" : host) + ":" + port;
   }
 
-  private static Endpoint of(String host, String address, int port) {
+  private static Endpoint of(String host, String address, int port, List<String> socketFolders) {
     if (!address.isEmpty() && !isNumeric(address)) {
       throw Settings.wrong("hostaddr must be a numeric IP address");
     }
     if (host.startsWith("@")) {
       throw Settings.wrong("sockets in the abstract namespace are not supported");
     }
-    if (!host.startsWith("/") && !isNumeric(host) && host.matches("(?s).*[\\s:@/=].*")) {
+    if (host.startsWith("/")) {
+      Settings.path(host); // A path that cannot be used is reported now.
+    } else if (!isNumeric(host) && host.matches("(?s).*[\\s:@/=].*")) {
       throw Settings.wrong("host must be a name, an address or a folder's absolute path");
     }
-    if (!host.isEmpty()) {
-      return new Endpoint(host, address, port);
-    }
-    return new Endpoint(address.isEmpty() ? defaultHost(port) : address, address, port);
+    String given = host.isEmpty() ? address : host;
+    String name = given.isEmpty() ? defaultHost(port, socketFolders) : given;
+    return new Endpoint(name, address, port, socketFolders.contains(name));
   }
 
-  private static String defaultHost(int port) {
-    return SOCKET_FOLDERS.stream()
+  private static String defaultHost(int port, List<String> socketFolders) {
+    return socketFolders.stream()
         .filter(folder -> Files.exists(socketFile(folder, port)))
         .findFirst()
         .orElse("localhost");
   }
 
   private static Path socketFile(String folder, int port) {
-    return Path.of(folder, ".s.PGSQL." + port);
+    return Settings.path(folder + "/.s.PGSQL." + port);
   }
 
   private static int port(String text) {

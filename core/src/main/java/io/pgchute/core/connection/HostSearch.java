@@ -3,6 +3,7 @@ package io.pgchute.core.connection;
 import io.pgchute.core.result.ErrorCode;
 import io.pgchute.core.result.LoadException;
 import io.pgchute.core.result.Problem;
+import io.pgchute.core.result.Text;
 import java.net.InetAddress;
 import java.net.UnknownHostException;
 import java.sql.Connection;
@@ -42,7 +43,8 @@ final class HostSearch {
     if (connection == null) {
       String message =
           "Cannot connect to the database " + description + ": " + String.join("; ", reasons) + ".";
-      throw new LoadException(Problem.of(ErrorCode.DATABASE_UNREACHABLE, message), lastFailure);
+      throw new LoadException(
+          Problem.of(ErrorCode.DATABASE_UNREACHABLE, Text.printable(message)), lastFailure);
     }
     return connection;
   }

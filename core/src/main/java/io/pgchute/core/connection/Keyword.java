@@ -1,6 +1,7 @@
 package io.pgchute.core.connection;
 
 import java.util.Locale;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** libpq's connection keywords, each with its environment variable and the values that it takes. */
@@ -70,6 +71,8 @@ enum Keyword {
   MIN_PROTOCOL_VERSION(null),
   MAX_PROTOCOL_VERSION(null);
 
+  private static final Pattern STRAY_PASSWORD = Pattern.compile("(?i)(password|pwd)\\s*=|://|:.*@");
+
   private final @Nullable String variable;
   private final String pattern;
   private final String expected;
@@ -101,8 +104,17 @@ enum Keyword {
     return variable;
   }
 
-  /** The error never shows the value: a quoting mistake can put a password anywhere. */
+  /**
+   * A quoting mistake can put a password in any value, as in {@code user= password=x}. So the error
+   * never shows the value, and one that holds a password is refused before another message can.
+   */
   void check(String value) {
+    boolean neverShown = this == PASSWORD || this == SSLPASSWORD || this == APPLICATION_NAME;
+    if (!neverShown && STRAY_PASSWORD.matcher(value).find()) {
+      throw Settings.wrong(
+          label()
+              + " seems to hold a URL or a password; look for an empty value or a wrong separator");
+    }
     if (!value.isEmpty() && !value.matches(pattern)) {
       String source = variable == null ? "" : " (or " + variable + ")";
       throw Settings.wrong(label() + source + " must be " + expected);

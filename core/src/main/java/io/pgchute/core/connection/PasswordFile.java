@@ -22,6 +22,10 @@ final class PasswordFile {
     this.file = settings.file(Keyword.PASSFILE, ".pgpass");
   }
 
+  Path path() {
+    return file;
+  }
+
   /** The password on the first line that matches, or empty. */
   String passwordFor(Endpoint endpoint) {
     for (String text : content().lines().toList()) {

@@ -14,6 +14,8 @@ import org.postgresql.util.GT;
  * Says why an attempt failed, as a clause. The driver's own messages mostly say only that it did.
  */
 final class Reasons {
+  private static final String WRONG_PASSWORD = "28P01";
+
   private Reasons() {}
 
   static String of(SQLException failure, Settings settings, Endpoint endpoint) {
@@ -29,7 +31,10 @@ final class Reasons {
 
   private static String single(SQLException failure, Settings settings, Endpoint endpoint) {
     if (SqlErrors.fromServer(failure) != null) {
-      return SqlErrors.clause(failure);
+      boolean fromFile =
+          WRONG_PASSWORD.equals(failure.getSQLState()) && settings.get(Keyword.PASSWORD).isEmpty();
+      return SqlErrors.clause(failure)
+          + (fromFile ? "; the password came from " + new PasswordFile(settings).path() : "");
     }
     if (failure instanceof Attempt.PasswordWanted) {
       return "it asks for a password and none was given; " + new PasswordFile(settings).advice();

@@ -20,11 +20,11 @@ final class ServiceFile {
 
   static Map<Keyword, String> lookUp(String service, Path home, Map<String, String> environment) {
     String named = environment.getOrDefault("PGSERVICEFILE", "");
-    Path own = named.isEmpty() ? home.resolve(".pg_service.conf") : Path.of(named);
+    Path own = named.isEmpty() ? home.resolve(".pg_service.conf") : Settings.path(named);
     Map<Keyword, String> found = !named.isEmpty() || Files.exists(own) ? read(own, service) : null;
     String system = environment.getOrDefault("PGSYSCONFDIR", "");
     for (String folder : system.isEmpty() ? SYSTEM_FOLDERS : List.of(system)) {
-      Path file = Path.of(folder, "pg_service.conf");
+      Path file = Settings.path(folder + "/pg_service.conf");
       if (found == null && Files.exists(file)) {
         found = read(file, service);
       }

@@ -2,8 +2,11 @@ package io.pgchute.core.connection;
 
 import io.pgchute.core.result.ErrorCode;
 import io.pgchute.core.result.LoadException;
+import io.pgchute.core.result.Text;
+import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.EnumMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -11,6 +14,9 @@ import org.jspecify.annotations.Nullable;
 /** Every keyword's value once the target, the service and the environment are merged. */
 final class Settings {
   private static final int DEFAULT_TIMEOUT_SECONDS = 10;
+  private static final List<Keyword> FILES =
+      List.of(
+          Keyword.PASSFILE, Keyword.SSLROOTCERT, Keyword.SSLCRL, Keyword.SSLCERT, Keyword.SSLKEY);
 
   private final Map<Keyword, String> values;
   private final Map<String, String> environment;
@@ -20,6 +26,9 @@ final class Settings {
     this.environment = environment;
     values.forEach(Keyword::check);
     checkCombinations();
+    for (Keyword keyword : FILES) {
+      file(keyword, ""); // A path that cannot be used is reported now.
+    }
   }
 
   static Settings resolve(@Nullable String target, Map<String, String> environment) {
@@ -28,6 +37,7 @@ final class Settings {
     String service =
         values.getOrDefault(Keyword.SERVICE, environment.getOrDefault("PGSERVICE", ""));
     if (!service.isEmpty()) {
+      Keyword.SERVICE.check(service);
       ServiceFile.lookUp(service, home(environment), environment).forEach(values::putIfAbsent);
       expandRequireSsl(values);
     }
@@ -44,6 +54,14 @@ final class Settings {
   static LoadException wrong(String what) {
     return new LoadException(
         ErrorCode.USAGE, "The database's connection settings are wrong: " + what + ".");
+  }
+
+  static Path path(String text) {
+    try {
+      return Path.of(text);
+    } catch (InvalidPathException e) {
+      throw wrong("this locale cannot encode the path " + Text.quoted(text) + "; set LANG=C.UTF-8");
+    }
   }
 
   /** These settings with one replaced, or unchanged when the value is null or empty. */
@@ -67,7 +85,7 @@ final class Settings {
 
   /** The file that the keyword names, or else its usual place in the home folder. */
   Path file(Keyword keyword, String inHome) {
-    return get(keyword).isEmpty() ? home(environment).resolve(inHome) : Path.of(get(keyword));
+    return get(keyword).isEmpty() ? home(environment).resolve(inHome) : path(get(keyword));
   }
 
   String user() {
@@ -106,10 +124,6 @@ final class Settings {
         && Set.of("disable", "allow", "prefer").contains(sslMode())) {
       throw wrong("sslnegotiation=direct needs sslmode=require, verify-ca or verify-full");
     }
-    // The name is shown in messages, so a misplaced URL or string must not pass for one.
-    if (get(Keyword.DBNAME).matches("(?s).*(://|:.*@|password\\s*=).*")) {
-      throw wrong("the database's name looks like a URL; write postgresql://user@host/name");
-    }
   }
 
   private static void expandRequireSsl(Map<Keyword, String> values) {
@@ -120,6 +134,6 @@ final class Settings {
 
   private static Path home(Map<String, String> environment) {
     String home = environment.getOrDefault("HOME", "");
-    return Path.of(home.isEmpty() ? System.getProperty("user.home") : home);
+    return path(home.isEmpty() ? System.getProperty("user.home") : home);
   }
 }

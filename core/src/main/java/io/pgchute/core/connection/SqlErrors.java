@@ -31,25 +31,36 @@ public final class SqlErrors {
   }
 
   private static ErrorCode code(SQLException failure, @Nullable ServerErrorMessage server) {
-    String state =
-        Objects.requireNonNullElse(
-            server == null ? failure.getSQLState() : server.getSQLState(), "");
-    boolean ended =
-        server != null
-            && ("FATAL".equals(server.getSeverity()) || "PANIC".equals(server.getSeverity()));
+    if (server == null) {
+      boolean lost = String.valueOf(failure.getSQLState()).startsWith("08");
+      return lost ? ErrorCode.DATABASE_UNREACHABLE : ErrorCode.DATABASE;
+    }
+    if ("FATAL".equals(server.getSeverity()) || "PANIC".equals(server.getSeverity())) {
+      return ErrorCode.DATABASE_UNREACHABLE;
+    }
+    String state = String.valueOf(server.getSQLState());
     return switch (state) {
-      case "57P01", "57P02", "57P03", "57P04", "57P05", "53300", "25006", "25P03", "25P04" ->
+      // These end the session too, but the severity is written in the server's language.
+      case "57P01", "57P02", "57P03", "57P04", "57P05", "53300", "25P03", "25P04" ->
           ErrorCode.DATABASE_UNREACHABLE;
+      // Read-only: what a former primary says after a failover.
+      case "25006" -> ErrorCode.DATABASE_UNREACHABLE;
       // A server that lives on was sent something wrong, and sending it again would not help.
-      case "08P01" -> server == null || ended ? ErrorCode.DATABASE_UNREACHABLE : ErrorCode.DATABASE;
+      case "08P01" -> ErrorCode.DATABASE;
       case "55P03", "40P01", "40001" -> ErrorCode.LOCKED;
       case "42501" -> ErrorCode.NOT_ALLOWED;
       case "42P01", "3F000" -> ErrorCode.NO_SUCH_TABLE;
+      // A limit is the row's fault when the server names an index entry or a line of the COPY.
+      case "54000" ->
+          server.getTable() != null || String.valueOf(server.getWhere()).contains("COPY ")
+              ? ErrorCode.BAD_ROW
+              : ErrorCode.DATABASE;
       default -> {
-        if (ended || state.startsWith("08")) {
+        if (state.startsWith("08")) {
           yield ErrorCode.DATABASE_UNREACHABLE;
         }
-        yield state.matches("(22|23|44)...|P0001") ? ErrorCode.BAD_ROW : ErrorCode.DATABASE;
+        // Data, constraints, a view's check option, and what a trigger raises.
+        yield state.matches("(22|23|44|P0)...") ? ErrorCode.BAD_ROW : ErrorCode.DATABASE;
       }
     };
   }

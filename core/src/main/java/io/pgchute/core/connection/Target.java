@@ -58,7 +58,7 @@ final class Target {
       String value = pair.group(2) != null ? pair.group(2) : pair.group(3);
       boolean afterPassword =
           values.containsKey(Keyword.PASSWORD) || values.containsKey(Keyword.SSLPASSWORD);
-      put(name, ESCAPE.matcher(value).replaceAll("$1"), afterPassword || !name.matches("\\w+"));
+      put(name, ESCAPE.matcher(value).replaceAll("$1"), afterPassword);
     }
   }
 
@@ -71,7 +71,7 @@ final class Target {
   }
 
   static String unknown(String name, boolean mayBePartOfPassword) {
-    return mayBePartOfPassword
+    return mayBePartOfPassword || !name.matches("(?i)(?!.*password.)\\w+")
         ? "a keyword is unknown, or the password needs quotes or percent-encoding"
         : "the keyword " + Text.quoted(name) + " is unknown";
   }

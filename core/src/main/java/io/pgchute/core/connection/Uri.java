@@ -34,6 +34,9 @@ final class Uri {
     int atSign = endOfCredentials(text);
     if (atSign >= 0) {
       String[] credentials = text.substring(0, atSign).split(":", 2);
+      if (uri.decode(credentials[0]).contains(":")) {
+        throw Settings.wrong("in a URL, the colon between user and password must not be encoded");
+      }
       uri.put(Keyword.USER, credentials[0]);
       uri.put(Keyword.PASSWORD, credentials.length > 1 ? credentials[1] : "");
     }
