@@ -56,6 +56,9 @@ final class Decompressed extends BulkStream {
       if (e instanceof EOFException || detail.contains("Truncated")) {
         throw cutShort(format);
       }
+      if (detail.contains("too much memory")) {
+        throw InputFault.ofFile("Its zstd window is larger than 128 MiB. Decompress it first.");
+      }
       throw InputFault.ofFile(
           "The " + format + " data is damaged (" + detail.replaceAll("\\.$", "") + ").");
     }

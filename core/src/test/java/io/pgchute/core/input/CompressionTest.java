@@ -50,6 +50,14 @@ class CompressionTest {
   }
 
   @Test
+  void zstdWindowThatWouldTakeTooMuchMemoryIsRefused() throws IOException {
+    byte[] data = pack("zstd", TEXT);
+    data[5] = (byte) ((28 - 10) << 3); // The frame's window descriptor: 2 to the 28th.
+
+    assertThat(read(data).fault().message()).contains("window is larger than 128 MiB");
+  }
+
+  @Test
   void zipThatIsCutAnywhereFails() throws IOException {
     byte[] data = zip("a.csv");
     for (int length = 4; length < data.length; length++) {
