@@ -17,7 +17,12 @@ public interface Chunks extends AutoCloseable {
 
   /** Splits what the source's stream gives. */
   static Chunks split(Source source, int stream, LoadSpec spec) {
-    return new FileChunks(source, stream, spec);
+    return new FileChunks(source, stream, spec, null);
+  }
+
+  /** Splits a source that stands for another file, whose identity it keeps. */
+  static Chunks splitCopy(Source source, int stream, LoadSpec spec, @Nullable Content original) {
+    return new FileChunks(source, stream, spec, original);
   }
 
   StreamHead head();

@@ -69,14 +69,6 @@ public final class DirectRoute implements Route {
   @Override
   public LoadResult cancel(UUID loadId) {
     try (Connection connection = database.connect(APPLICATION)) {
-      Optional<LoadResult> known = status(connection, loadId);
-      if (known.isEmpty()) {
-        String message = "No load " + loadId + " is running in " + database + ", or in its ledger.";
-        throw new LoadException(ErrorCode.USAGE, message);
-      }
-      if (known.get().state() != LoadState.PENDING) {
-        return known.get();
-      }
       LedgerSchema.require(connection);
       return Outcomes.cancel(connection, Entry.unknown(loadId, null));
     } catch (SQLException e) {

@@ -22,8 +22,10 @@ final class FileChunks implements Chunks {
 
   private final Limited source;
   private final ChunkReader reader;
+  private final @Nullable Content known;
 
-  FileChunks(Source source, int stream, LoadSpec spec) {
+  FileChunks(Source source, int stream, LoadSpec spec, @Nullable Content known) {
+    this.known = known;
     this.source = new Limited(source);
     this.reader = ChunkReader.open(this.source, stream, spec);
   }
@@ -47,7 +49,7 @@ final class FileChunks implements Chunks {
   public Optional<Content> content(long largest) {
     source.limit = largest > Long.MAX_VALUE / 4 ? Long.MAX_VALUE : 2 * largest + SLACK;
     try {
-      return Optional.of(reader.content());
+      return Optional.of(known == null ? reader.content() : known);
     } catch (LoadException e) {
       if (e.code() != ErrorCode.BAD_INPUT) {
         throw e;

@@ -131,7 +131,8 @@ public final class SourceFeed implements Feed, AutoCloseable {
   }
 
   private StreamSummary summary(@Nullable Content content) {
-    List<String> notes = open == null ? List.of() : open.head().notes();
+    // Where there are chunks, they carry the notes.
+    List<String> notes = open == null || tally.chunks() > 0 ? List.of() : open.head().notes();
     return new StreamSummary(
         load.sources().get(done.size()).name(), tally, content, firstLine, notes);
   }

@@ -41,6 +41,11 @@ public record LoadResult(
     return new LoadResult(loadId, state, table, files, rows, bytes, total, notes, error, stages);
   }
 
+  public LoadResult withNotes(List<String> others) {
+    return new LoadResult(
+        loadId, state, table, files, rows, bytes, seconds, others, error, profile);
+  }
+
   public JsonObject toJson(boolean withProfile) {
     JsonObject json =
         new JsonObject()

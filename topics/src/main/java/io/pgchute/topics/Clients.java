@@ -1,0 +1,125 @@
+package io.pgchute.topics;
+
+import io.pgchute.core.result.ErrorCode;
+import io.pgchute.core.result.LoadException;
+import io.pgchute.core.result.Text;
+import java.io.IOException;
+import java.net.ConnectException;
+import java.net.InetSocketAddress;
+import java.net.Socket;
+import java.nio.ByteBuffer;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.function.Supplier;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.consumer.Consumer;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.clients.producer.Producer;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.serialization.ByteArrayDeserializer;
+import org.apache.kafka.common.serialization.ByteArraySerializer;
+import org.apache.kafka.common.serialization.ByteBufferDeserializer;
+
+/**
+ * Makes Kafka clients. The user's settings outrank those chosen for speed, but not those that
+ * correctness rests on.
+ */
+public final class Clients {
+  private static final int CONNECT_MILLIS = 1000;
+  private static final int MIB = 1 << 20;
+
+  private Clients() {}
+
+  /** A producer whose acknowledged messages are stored once and in order. */
+  public static Producer<byte[], byte[]> reliableProducer(KafkaSettings settings) {
+    return producer(settings, Map.of("acks", "all", "enable.idempotence", true));
+  }
+
+  /** A producer for batches, which are a cache and so need no copy on a replica. */
+  public static Producer<byte[], byte[]> cacheProducer(KafkaSettings settings) {
+    return producer(settings, Map.of("acks", "1", "enable.idempotence", false));
+  }
+
+  /** A consumer with no group, which reads only where it is sent and never skips by itself. */
+  public static Consumer<byte[], ByteBuffer> consumer(KafkaSettings settings, int maxWaitMillis) {
+    Map<String, Object> config = common(settings);
+    config.putIfAbsent("fetch.max.wait.ms", maxWaitMillis);
+    config.putIfAbsent("fetch.max.bytes", 8 * MIB);
+    config.putIfAbsent("max.partition.fetch.bytes", 2 * MIB);
+    config.putIfAbsent("default.api.timeout.ms", 15_000);
+    config.remove("group.id");
+    config.put("enable.auto.commit", false);
+    config.put("auto.offset.reset", "none");
+    config.put("allow.auto.create.topics", false);
+    return make(
+        settings,
+        () ->
+            new KafkaConsumer<>(config, new ByteArrayDeserializer(), new ByteBufferDeserializer()));
+  }
+
+  static Admin admin(KafkaSettings settings) {
+    Map<String, Object> config = common(settings);
+    config.putIfAbsent("request.timeout.ms", 10_000);
+    config.putIfAbsent("default.api.timeout.ms", config.get("request.timeout.ms"));
+    return make(settings, () -> Admin.create(config));
+  }
+
+  /** Kafka's clients retry a closed port until their timeout, though the answer is plain. */
+  static void failIfAllRefuse(KafkaSettings settings) {
+    for (String address : settings.bootstrapServers().split(",", -1)) {
+      if (!refuses(address.strip())) {
+        return;
+      }
+    }
+    String where = Text.printable(settings.bootstrapServers());
+    throw new LoadException(
+        ErrorCode.BROKER_UNREACHABLE, "The Kafka broker at " + where + " refuses connections.");
+  }
+
+  private static boolean refuses(String address) {
+    int colon = address.lastIndexOf(':');
+    try (Socket socket = new Socket()) {
+      int port = Integer.parseInt(address.substring(colon + 1));
+      socket.connect(new InetSocketAddress(address.substring(0, colon), port), CONNECT_MILLIS);
+      return false;
+    } catch (IOException | IllegalArgumentException | IndexOutOfBoundsException e) {
+      return e instanceof ConnectException;
+    }
+  }
+
+  private static Producer<byte[], byte[]> producer(
+      KafkaSettings settings, Map<String, Object> fixed) {
+    Map<String, Object> config = common(settings);
+    // The producer reuses only buffers of exactly this size, and every message fits in one.
+    config.putIfAbsent("batch.size", 1_040_000);
+    config.putIfAbsent("buffer.memory", 24L * MIB);
+    config.putIfAbsent("linger.ms", 0);
+    config.putIfAbsent("max.block.ms", 30_000);
+    if (!config.containsKey("request.timeout.ms") && !config.containsKey("delivery.timeout.ms")) {
+      config.put("request.timeout.ms", 20_000);
+      config.put("delivery.timeout.ms", 30_000);
+    }
+    config.remove("transactional.id");
+    config.putAll(fixed);
+    return make(
+        settings,
+        () -> new KafkaProducer<>(config, new ByteArraySerializer(), new ByteArraySerializer()));
+  }
+
+  private static Map<String, Object> common(KafkaSettings settings) {
+    Map<String, Object> config = new HashMap<>(settings.client());
+    config.putIfAbsent("send.buffer.bytes", -1);
+    config.putIfAbsent("receive.buffer.bytes", -1);
+    config.putIfAbsent("enable.metrics.push", false);
+    return config;
+  }
+
+  private static <T> T make(KafkaSettings settings, Supplier<T> client) {
+    try {
+      return client.get();
+    } catch (KafkaException e) {
+      throw KafkaErrors.unusable(settings, e);
+    }
+  }
+}

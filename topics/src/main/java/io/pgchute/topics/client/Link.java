@@ -1,0 +1,108 @@
+package io.pgchute.topics.client;
+
+import io.pgchute.core.result.ErrorCode;
+import io.pgchute.core.result.LoadException;
+import io.pgchute.topics.Clients;
+import io.pgchute.topics.KafkaSettings;
+import io.pgchute.topics.TopicLayout;
+import io.pgchute.topics.Topics;
+import java.time.Duration;
+import java.util.List;
+import org.apache.kafka.clients.producer.Producer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A route's standing with the broker: checked topics, a producer and the status tail, on demand.
+ */
+final class Link implements AutoCloseable {
+  private final KafkaSettings settings;
+  private List<String> connectors;
+  private boolean verified;
+  private @Nullable Producer<byte[], byte[]> producer;
+  private @Nullable StatusTail tail;
+
+  Link(KafkaSettings settings, List<String> named) {
+    this.settings = settings;
+    this.connectors = named;
+  }
+
+  /** Fails quickly unless the broker answers and has the prefix's topics. It creates nothing. */
+  void reach() {
+    try (Topics topics = new Topics(settings)) {
+      topics.loadsEnd();
+    }
+  }
+
+  /** Finds the connectors, and makes sure of their topics. */
+  synchronized void verify() {
+    verified = false;
+    try (Topics topics = new Topics(settings)) {
+      if (connectors.isEmpty()) {
+        connectors = theOnly(topics.connectors());
+      }
+      topics.ensure(connectors, TopicLayout.DEFAULT);
+    }
+    verified = true;
+  }
+
+  /** After an outage the topics are checked again, since the broker may have come back without. */
+  synchronized void doubt(LoadException failure) {
+    verified &= failure.code() != ErrorCode.BROKER_UNREACHABLE;
+  }
+
+  /** The connectors whose outcome a load waits for. */
+  synchronized List<String> connectors() {
+    if (!verified) {
+      verify();
+    }
+    return connectors;
+  }
+
+  synchronized Producer<byte[], byte[]> producer() {
+    if (producer == null) {
+      producer = Clients.reliableProducer(settings);
+    }
+    return producer;
+  }
+
+  synchronized StatusTail tail() {
+    if (!verified || (tail != null && !tail.isAlive())) {
+      verify();
+    }
+    if (tail == null || !tail.isAlive()) {
+      tail = StatusTail.start(settings);
+    }
+    return tail;
+  }
+
+  @Override
+  public synchronized void close() {
+    if (tail != null) {
+      tail.close();
+    }
+    if (producer != null) {
+      // Long enough for an Abort to leave, which is all that may be unsent.
+      boolean interrupted = Thread.interrupted();
+      producer.close(Duration.ofSeconds(1));
+      if (interrupted) {
+        Thread.currentThread().interrupt();
+      }
+    }
+  }
+
+  private List<String> theOnly(List<String> found) {
+    if (found.isEmpty()) {
+      throw new LoadException(
+          ErrorCode.BROKER_UNREACHABLE,
+          ("No sink connector reads the topics of " + settings + ". Start one, check --prefix,")
+              + " or name it with --connector to publish ahead of it.");
+    }
+    if (found.size() > 1) {
+      throw new LoadException(
+          ErrorCode.USAGE,
+          ("Several connectors read the topics of " + settings + ": " + String.join(", ", found))
+              + ". Name each one that the load is for with --connector.");
+    }
+    return found;
+  }
+}

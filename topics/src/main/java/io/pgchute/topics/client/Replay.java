@@ -1,0 +1,81 @@
+package io.pgchute.topics.client;
+
+import io.pgchute.core.input.Source;
+import io.pgchute.core.result.ErrorCode;
+import io.pgchute.core.result.LoadException;
+import io.pgchute.core.result.Problem;
+import io.pgchute.core.route.Load;
+import io.pgchute.core.spec.LoadSpec;
+import io.pgchute.core.spec.Option;
+import io.pgchute.topics.message.Control;
+import io.pgchute.topics.read.Consumers;
+import io.pgchute.topics.read.SealedChunks;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.UUID;
+
+/** Makes a new load out of a sealed one's chunks. */
+final class Replay {
+  private final Consumers consumers;
+  private final Control.Seal seal;
+  private SealedChunks chunks;
+  private int nextStream;
+
+  private Replay(Consumers consumers, Control.Seal seal) {
+    this.consumers = consumers;
+    this.seal = seal;
+    this.chunks = new SealedChunks(consumers, seal, () -> {});
+  }
+
+  static Load of(
+      Consumers consumers, UUID loadId, Optional<Control.Seal> found, LoadSpec overrides) {
+    Control.Seal seal = found.orElseThrow(() -> refusal(loadId, "it was never published whole"));
+    Problem fault = seal.manifest().fault();
+    if (fault != null) {
+      throw refusal(loadId, "its file was published only up to a fault (" + fault.describe() + ")");
+    }
+    Replay replay = new Replay(consumers, seal);
+    try (SealedChunks check = replay.chunks) {
+      if (!check.areAllKept()) {
+        throw refusal(loadId, "its chunks have expired from " + consumers.settings().chunksTopic());
+      }
+    }
+    LoadSpec original = LoadSpec.fromJson(seal.request().spec());
+    List<Source> sources = new ArrayList<>();
+    for (int i = 0; i < seal.manifest().streams().size(); i++) {
+      sources.add(
+          new ReplayedFile(replay, i, seal.manifest().streams().get(i), original, overrides));
+    }
+    return new Load(
+        UUID.randomUUID(), inherited(original).overriddenBy(overrides), sources, loadId);
+  }
+
+  /**
+   * A reader for one stream, which goes on from the stream before if that was the last one read.
+   */
+  SealedChunks chunksFor(int stream) {
+    if (stream < nextStream) {
+      chunks = new SealedChunks(consumers, seal, () -> {});
+    }
+    nextStream = stream + 1;
+    return chunks;
+  }
+
+  /** The first load's --force and --wait were about that occasion, and not about its rows. */
+  private static LoadSpec inherited(LoadSpec original) {
+    Map<Option, List<String>> given = new EnumMap<>(Option.class);
+    given.putAll(original.given());
+    given.remove(Option.FORCE);
+    given.remove(Option.WAIT);
+    return new LoadSpec(given);
+  }
+
+  private static LoadException refusal(UUID loadId, String why) {
+    return new LoadException(
+        ErrorCode.INCOMPLETE,
+        "Load " + loadId + " cannot be replayed: " + why + ". Load the file again.");
+  }
+}

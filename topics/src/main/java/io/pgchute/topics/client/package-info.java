@@ -1,0 +1,8 @@
+/**
+ * The Kafka route as a command or the file bridge sees it: publish, wait, ask, cancel and replay.
+ * It needs no database. Depends on the other packages of this module, and on {@code core}.
+ */
+@NullMarked
+package io.pgchute.topics.client;
+
+import org.jspecify.annotations.NullMarked;

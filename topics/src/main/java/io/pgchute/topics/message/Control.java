@@ -1,0 +1,75 @@
+package io.pgchute.topics.message;
+
+import io.pgchute.core.json.JsonObject;
+import io.pgchute.core.seal.Manifest;
+import java.nio.ByteBuffer;
+import java.util.Optional;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/** A message of the loads topic. Each one stands alone, so a reader may start at any offset. */
+public sealed interface Control {
+  UUID loadId();
+
+  Request request();
+
+  /** An attempt starts. If the load has an outcome already, that is published again. */
+  record Begin(UUID loadId, UUID attempt, Request request) implements Control {
+    public byte[] toBytes() {
+      return Message.small(Kind.BEGIN, loadId, attempt, request.toJson());
+    }
+  }
+
+  /** Every chunk of the attempt has been acknowledged. The first attempt sealed is the load. */
+  record Seal(UUID loadId, UUID attempt, Request request, Manifest manifest, Spread spread)
+      implements Control {
+    public byte[] toBytes() {
+      JsonObject json =
+          request.toJson().put("manifest", manifest.toJson()).put("spread", spread.toJson());
+      return Message.small(Kind.SEAL, loadId, attempt, json);
+    }
+  }
+
+  /** The attempt will never be sealed. Another attempt at the load still may be. */
+  record Abort(UUID loadId, UUID attempt, Request request) implements Control {
+    public byte[] toBytes() {
+      return Message.small(Kind.ABORT, loadId, attempt, request.toJson());
+    }
+  }
+
+  /** No attempt at the load is to be applied, unless one has been. */
+  record Cancel(UUID loadId, Request request) implements Control {
+    public byte[] toBytes() {
+      return Message.small(Kind.CANCEL, loadId, Envelope.NO_ID, request.toJson());
+    }
+  }
+
+  /** A seal in a later format. Its load must fail, or its publisher would wait for ever. */
+  record LaterSeal(UUID loadId, Request request) implements Control {}
+
+  static Control read(@Nullable ByteBuffer value) throws UnreadableMessage {
+    Optional<UUID> later = Envelope.laterSeal(value);
+    if (later.isPresent()) {
+      return new LaterSeal(later.get(), Request.unknown());
+    }
+    Message message = Message.whole(value);
+    UUID id = message.loadId();
+    try {
+      JsonObject json = new Body(message.body()).json();
+      Request request = Request.fromJson(json);
+      return switch (message.kind()) {
+        case BEGIN -> new Begin(id, message.attempt(), request);
+        case ABORT -> new Abort(id, message.attempt(), request);
+        case CANCEL -> new Cancel(id, request);
+        default -> {
+          message.require(Kind.SEAL);
+          Manifest manifest = Manifest.fromJson(json.object("manifest"));
+          Spread spread = Spread.fromJson(json.object("spread"));
+          yield new Seal(id, message.attempt(), request, manifest, spread);
+        }
+      };
+    } catch (RuntimeException e) {
+      throw UnreadableMessage.damaged(e);
+    }
+  }
+}

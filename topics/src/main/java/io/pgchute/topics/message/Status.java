@@ -1,0 +1,106 @@
+package io.pgchute.topics.message;
+
+import io.pgchute.core.json.JsonObject;
+import io.pgchute.core.result.LoadResult;
+import io.pgchute.core.result.Problem;
+import io.pgchute.core.result.Progress;
+import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
+import java.util.Locale;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/** A message of the status topic, which keeps the latest under each key. */
+public sealed interface Status {
+  String connector();
+
+  byte[] key();
+
+  byte[] toBytes();
+
+  /** What the connector's ledger says of a load. */
+  record Outcome(String connector, LoadResult result) implements Status {
+    @Override
+    public byte[] key() {
+      return keyOf("outcome/" + connector + "/" + result.loadId());
+    }
+
+    @Override
+    public byte[] toBytes() {
+      JsonObject json = from(connector).put("result", result.toJson(true));
+      return Message.small(Kind.OUTCOME, result.loadId(), Envelope.NO_ID, json);
+    }
+  }
+
+  /** How far a load is. The key is deleted once there is an outcome. */
+  record Running(String connector, UUID loadId, Progress progress) implements Status {
+    @Override
+    public byte[] key() {
+      return keyOf("progress/" + connector + "/" + loadId);
+    }
+
+    @Override
+    public byte[] toBytes() {
+      JsonObject json =
+          from(connector)
+              .put("phase", progress.phase().label())
+              .put("bytes", progress.bytes())
+              .put("totalBytes", progress.totalBytes())
+              .put("rows", progress.rows())
+              .put("detail", progress.detail());
+      return Message.small(Kind.PROGRESS, loadId, Envelope.NO_ID, json);
+    }
+  }
+
+  /**
+   * Why the connector takes no loads, repeated while that lasts; or, with no problem, that it does.
+   */
+  record Health(String connector, @Nullable Problem problem) implements Status {
+    @Override
+    public byte[] key() {
+      return keyOf("health/" + connector);
+    }
+
+    @Override
+    public byte[] toBytes() {
+      JsonObject json = from(connector).put("problem", problem == null ? null : problem.toJson());
+      return Message.small(Kind.HEALTH, Envelope.NO_ID, Envelope.NO_ID, json);
+    }
+  }
+
+  static Status read(@Nullable ByteBuffer value) throws UnreadableMessage {
+    Message message = Message.whole(value);
+    try {
+      JsonObject json = new Body(message.body()).json();
+      String connector = json.string("connector");
+      return switch (message.kind()) {
+        case OUTCOME -> new Outcome(connector, LoadResult.fromJson(json.object("result")));
+        case PROGRESS -> new Running(connector, message.loadId(), progress(json));
+        default -> {
+          message.require(Kind.HEALTH);
+          yield new Health(
+              connector, json.has("problem") ? Problem.fromJson(json.object("problem")) : null);
+        }
+      };
+    } catch (RuntimeException e) {
+      throw UnreadableMessage.damaged(e);
+    }
+  }
+
+  private static Progress progress(JsonObject json) {
+    return new Progress(
+        Progress.Phase.valueOf(json.string("phase").toUpperCase(Locale.ROOT)),
+        json.integer("bytes"),
+        json.integer("totalBytes"),
+        json.integer("rows"),
+        json.string("detail"));
+  }
+
+  private static JsonObject from(String connector) {
+    return new JsonObject().put("connector", connector);
+  }
+
+  private static byte[] keyOf(String text) {
+    return text.getBytes(StandardCharsets.UTF_8);
+  }
+}

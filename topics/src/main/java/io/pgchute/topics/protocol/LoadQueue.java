@@ -1,0 +1,152 @@
+package io.pgchute.topics.protocol;
+
+import io.pgchute.core.db.Names;
+import io.pgchute.core.result.LoadResult;
+import io.pgchute.core.result.LoadState;
+import io.pgchute.topics.message.Control;
+import io.pgchute.topics.message.Status;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One connector's unsettled loads, in the order of the loads topic. Loads into one table start in
+ * the order of their seals, each after the one before has settled; other tables run side by side.
+ * It may start a load that has an outcome already: the ledger catches that (invariant 2).
+ */
+public final class LoadQueue {
+  private static final class Item {
+    private final long offset;
+    private final Control message;
+    private final String table;
+    private boolean cancelled;
+    private boolean running;
+    private @Nullable LoadResult own;
+    private @Nullable LoadResult others;
+
+    Item(long offset, Control message) {
+      this.offset = offset;
+      this.message = message;
+      // Two spellings may mean one table, so any two that could do so take turns.
+      List<Names.Name> parts = Names.split(message.request().table(), '.');
+      this.table = parts.get(parts.size() - 1).text().toLowerCase(Locale.ROOT);
+    }
+  }
+
+  private final String connector;
+  private final int maxRunning;
+  private final Map<UUID, Item> items = new LinkedHashMap<>();
+  private long nextOffset;
+
+  /** Everything below {@code settledOffset} is settled, and reading starts there. */
+  public LoadQueue(String connector, int maxRunning, long settledOffset) {
+    this.connector = connector;
+    this.maxRunning = maxRunning;
+    this.nextOffset = settledOffset;
+  }
+
+  /** Takes the topic's next message. Returns true if it cancels a load that is running. */
+  public boolean accept(long offset, Control message) {
+    passOver(offset);
+    boolean asksForWork = !(message instanceof Control.Begin || message instanceof Control.Abort);
+    if (!asksForWork || !message.request().isFor(connector)) {
+      return false;
+    }
+    Item item = items.computeIfAbsent(message.loadId(), id -> new Item(offset, message));
+    boolean cancels = message instanceof Control.Cancel && !item.cancelled;
+    item.cancelled |= cancels;
+    return cancels && item.running;
+  }
+
+  /** Moves past a message that could not be read. */
+  public void passOver(long offset) {
+    nextOffset = offset + 1;
+  }
+
+  /**
+   * Takes what the status topic says of a load. A database that catches up must end as the first
+   * did, so what failed stays failed, and a cancel that came too late stays too late.
+   */
+  public void recall(Status.Outcome outcome) {
+    Item item = items.get(outcome.result().loadId());
+    if (item == null) {
+      return;
+    }
+    if (outcome.connector().equals(connector)) {
+      item.own = outcome.result();
+    } else if (item.message.request().connectors().isEmpty()
+        && (item.others == null || !isApplied(item.others))) {
+      item.others = outcome.result();
+    }
+  }
+
+  /** The work that may start now. Each is running until {@link #settled} or {@link #stopped}. */
+  public List<Work> start() {
+    List<Work> started = new ArrayList<>();
+    long running = items.values().stream().filter(item -> item.running).count();
+    Set<String> busy = new HashSet<>();
+    for (Item item : items.values()) {
+      Work work = workFor(item);
+      boolean writes = work instanceof Work.Apply;
+      // One that is being cancelled may yet commit, so it keeps its table's turn.
+      boolean turn = busy.add(item.table);
+      // Loads that wait for a lock must not hold up the cancel that would free them.
+      if (!item.running && (writes ? turn && running < maxRunning : running <= maxRunning)) {
+        item.running = true;
+        running++;
+        started.add(work);
+      }
+    }
+    return started;
+  }
+
+  /** The load's outcome is in the ledger, and has been published. */
+  public void settled(UUID loadId) {
+    items.remove(loadId);
+  }
+
+  /** The load's work ended with no outcome. It keeps its place, and will start again. */
+  public void stopped(UUID loadId) {
+    Item item = items.get(loadId);
+    if (item != null) {
+      item.running = false;
+    }
+  }
+
+  /** The offset below which all is settled, and from which a new coordinator must read. */
+  public long settledOffset() {
+    return items.isEmpty() ? nextOffset : items.values().iterator().next().offset;
+  }
+
+  /** When the oldest unsettled load began. */
+  public Optional<Instant> oldestStart() {
+    return items.values().stream()
+        .map(item -> item.message.request().startedAt())
+        .min(Comparator.naturalOrder());
+  }
+
+  private static Work workFor(Item item) {
+    LoadResult before = item.own == null ? item.others : item.own;
+    Control message = item.message;
+    if (before != null && !isApplied(before)) {
+      return new Work.Repeat(message, before);
+    }
+    if (message instanceof Control.Cancel || (item.cancelled && before == null)) {
+      return new Work.Cancel(message);
+    }
+    return message instanceof Control.Seal seal ? new Work.Apply(seal) : new Work.Refuse(message);
+  }
+
+  private static boolean isApplied(LoadResult result) {
+    return result.state() == LoadState.COMMITTED || result.state() == LoadState.DUPLICATE;
+  }
+}

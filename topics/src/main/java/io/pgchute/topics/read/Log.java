@@ -1,0 +1,151 @@
+package io.pgchute.topics.read;
+
+import io.pgchute.topics.Clients;
+import io.pgchute.topics.KafkaErrors;
+import io.pgchute.topics.KafkaSettings;
+import io.pgchute.topics.message.Control;
+import io.pgchute.topics.message.Status;
+import io.pgchute.topics.message.UnreadableMessage;
+import java.nio.ByteBuffer;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Supplier;
+import org.apache.kafka.clients.consumer.Consumer;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.consumer.OffsetAndTimestamp;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.errors.WakeupException;
+
+/**
+ * Reads the loads topic or the status topic in order, on one thread. Trouble with the broker, an
+ * offset that is gone included, is a {@code LoadException}.
+ */
+public final class Log<T> implements AutoCloseable {
+  private static final int FETCH_WAIT_MILLIS = 500;
+  private static final Duration STEP = Duration.ofSeconds(1);
+
+  /** Takes each message in order. */
+  @FunctionalInterface
+  public interface Handler<T> {
+    void accept(long offset, T message);
+  }
+
+  @FunctionalInterface
+  private interface Decoder<T> {
+    T read(ByteBuffer value) throws UnreadableMessage;
+  }
+
+  private final KafkaSettings settings;
+  private final TopicPartition partition;
+  private final Decoder<T> decoder;
+  private final Consumer<byte[], ByteBuffer> consumer;
+
+  private Log(KafkaSettings settings, String topic, Decoder<T> decoder) {
+    this.settings = settings;
+    this.partition = new TopicPartition(topic, 0);
+    this.decoder = decoder;
+    this.consumer = Clients.consumer(settings, FETCH_WAIT_MILLIS);
+    consumer.assign(List.of(partition));
+  }
+
+  public static Log<Control> ofLoads(KafkaSettings settings) {
+    return new Log<>(settings, settings.loadsTopic(), Control::read);
+  }
+
+  public static Log<Status> ofStatus(KafkaSettings settings) {
+    return new Log<>(settings, settings.statusTopic(), Status::read);
+  }
+
+  public long beginning() {
+    return ask(() -> Objects.requireNonNull(consumer.beginningOffsets(only()).get(partition)));
+  }
+
+  public long end() {
+    return ask(() -> Objects.requireNonNull(consumer.endOffsets(only()).get(partition)));
+  }
+
+  /** The offset of the first message since that time, or the end if there is none. */
+  public long firstSince(Instant time) {
+    long end = end();
+    Map<TopicPartition, Long> query = Map.of(partition, Math.max(0, time.toEpochMilli()));
+    return ask(
+        () -> {
+          OffsetAndTimestamp found = consumer.offsetsForTimes(query).get(partition);
+          return found == null ? end : found.offset();
+        });
+  }
+
+  public void seek(long offset) {
+    consumer.seek(partition, offset);
+  }
+
+  /** The offset of the next message. */
+  public long position() {
+    return ask(() -> consumer.position(partition));
+  }
+
+  /** Hands on what arrives within the time, or until {@link #wake}. Returns whether any did. */
+  public boolean poll(Duration time, Handler<T> handler) {
+    List<ConsumerRecord<byte[], ByteBuffer>> records;
+    try {
+      records = consumer.poll(time).records(partition);
+    } catch (WakeupException e) {
+      return false;
+    } catch (KafkaException e) {
+      throw KafkaErrors.translate(settings, e);
+    }
+    for (ConsumerRecord<byte[], ByteBuffer> record : records) {
+      try {
+        // No value is how a key is deleted from a compacted topic.
+        if (record.value() != null) {
+          handler.accept(record.offset(), decoder.read(record.value()));
+        }
+      } catch (UnreadableMessage e) {
+        Strays.report(record.topic(), record.partition(), record.offset(), e);
+      }
+    }
+    return !records.isEmpty();
+  }
+
+  /** Hands on every message from an offset up to where the topic ends now. */
+  public void readToEnd(long from, Handler<T> handler) {
+    long end = end();
+    seek(from);
+    while (position() < end) {
+      if (!poll(STEP, handler)) {
+        // A poll never says that the broker is gone, and this does.
+        end = Math.min(end, end());
+      }
+    }
+  }
+
+  /** Ends the current poll, or the next one, early. Any thread may call it. */
+  public void wake() {
+    consumer.wakeup();
+  }
+
+  @Override
+  public void close() {
+    Consumers.discard(consumer);
+  }
+
+  private List<TopicPartition> only() {
+    return List.of(partition);
+  }
+
+  private long ask(Supplier<Long> question) {
+    while (true) {
+      try {
+        return question.get();
+      } catch (WakeupException e) {
+        // It was meant for a poll, whose caller is awake already.
+      } catch (KafkaException e) {
+        throw KafkaErrors.translate(settings, e);
+      }
+    }
+  }
+}

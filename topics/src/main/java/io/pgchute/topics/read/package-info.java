@@ -1,0 +1,9 @@
+/**
+ * Reads the topics by explicit offsets, with no consumer group: a sealed load's batches and chunks,
+ * and the two one-partition logs. Depends on {@code protocol}, {@code message}, the parent package
+ * and {@code core}.
+ */
+@NullMarked
+package io.pgchute.topics.read;
+
+import org.jspecify.annotations.NullMarked;
