@@ -29,16 +29,27 @@ public final class Clients {
   private static final int CONNECT_MILLIS = 1000;
   private static final int MIB = 1 << 20;
 
+  /** The producer reuses only buffers of exactly its batch size, and every part fits in this. */
+  private static final int BULK_BATCH = 1_040_000;
+
+  private static final Map<String, Object> RELIABLE =
+      Map.of("acks", "all", "enable.idempotence", true);
+
   private Clients() {}
 
   /** A producer whose acknowledged messages are stored once and in order. */
   public static Producer<byte[], byte[]> reliableProducer(KafkaSettings settings) {
-    return producer(settings, Map.of("acks", "all", "enable.idempotence", true));
+    return producer(settings, BULK_BATCH, RELIABLE);
+  }
+
+  /** As reliable, for messages that are mostly small. */
+  public static Producer<byte[], byte[]> statusProducer(KafkaSettings settings) {
+    return producer(settings, 16_384, RELIABLE);
   }
 
   /** A producer for batches, which are a cache and so need no copy on a replica. */
   public static Producer<byte[], byte[]> cacheProducer(KafkaSettings settings) {
-    return producer(settings, Map.of("acks", "1", "enable.idempotence", false));
+    return producer(settings, BULK_BATCH, Map.of("acks", "1", "enable.idempotence", false));
   }
 
   /** A consumer with no group, which reads only where it is sent and never skips by itself. */
@@ -89,10 +100,9 @@ public final class Clients {
   }
 
   private static Producer<byte[], byte[]> producer(
-      KafkaSettings settings, Map<String, Object> fixed) {
+      KafkaSettings settings, int batchSize, Map<String, Object> fixed) {
     Map<String, Object> config = common(settings);
-    // The producer reuses only buffers of exactly this size, and every message fits in one.
-    config.putIfAbsent("batch.size", 1_040_000);
+    config.putIfAbsent("batch.size", batchSize);
     config.putIfAbsent("buffer.memory", 24L * MIB);
     config.putIfAbsent("linger.ms", 0);
     config.putIfAbsent("max.block.ms", 30_000);

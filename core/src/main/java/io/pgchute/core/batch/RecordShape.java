@@ -1,5 +1,6 @@
 package io.pgchute.core.batch;
 
+import io.pgchute.core.input.StreamHead;
 import io.pgchute.core.format.CsvScanner;
 import io.pgchute.core.plan.Field;
 import io.pgchute.core.plan.Plan;
@@ -9,6 +10,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Tells rows from blank and malformed records, before any value is read. */
 final class RecordShape {
+  /** A title is a few lines at most, and a limit in lines holds whatever the chunk size. */
+  private static final int HEADER_REACH = 50;
+
+  private final Plan plan;
+  private final long suspectLines;
   private final List<Field> fields;
   private final int most;
   private final int least;
@@ -16,7 +22,9 @@ final class RecordShape {
   private final boolean keepBlankRows;
 
   RecordShape(Plan plan) {
-    this.fields = plan.mapping().fields();
+    this.plan = plan;
+ this.suspectLines = plan.mapping().guessedNoHeader() ? HEADER_REACH : 0;
+ this.fields = plan.mapping().fields();
     this.most = fields.size();
     this.least = plan.mapping().requiredFields();
     this.mustBeEmpty =
@@ -49,6 +57,12 @@ final class RecordShape {
     }
     if (count < least || count > most) {
       return new RowFault(row, start, record.line(), columnOf(count), wrongCount(count));
+    }
+    if (record.line() <= suspectLines && plan.namesColumns(StreamHead.fieldsOf(record))) {
+      String message =
+          ("This line looks like the header, but is not the first. Add --skip " + (record.line() - 1))
+              + ", or --header none if it is a row.";
+      return new RowFault(row, start, record.line(), null, message);
     }
     for (int field : mustBeEmpty) {
       if (field < count && record.end(field) > record.start(field)) {

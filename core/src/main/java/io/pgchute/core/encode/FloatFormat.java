@@ -58,7 +58,7 @@ enum FloatFormat {
         low >>> 1 == 0 && kept << dropped == high && power >= minTiePower && power <= maxTiePower;
     long rounded = (tie && (kept & 2) == 0 ? kept : kept + 1) >>> 1;
     // 217706 / 65536 is the binary logarithm of ten.
-    long exponent = (217_706L * power >> 16) + 63 + top - zeros + bias;
+    long exponent = ((217_706L * power) >> 16) + 63 + top - zeros + bias;
     // The leading bit adds one to the exponent, or two if rounding carried into it.
     return ((exponent - 1) << fractionBits) + rounded;
   }

@@ -46,7 +46,7 @@ public record StreamHead(
   }
 
   /** The fields of the scanner's current record, within the limits of a head. */
-  static List<String> fieldsOf(CsvScanner scanner) {
+  public static List<String> fieldsOf(CsvScanner scanner) {
     List<String> fields = new ArrayList<>();
     int total = 0;
     for (int i = 0; i < Math.min(scanner.fieldCount(), MAX_FIELDS); i++) {

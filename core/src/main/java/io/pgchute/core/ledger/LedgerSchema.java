@@ -57,8 +57,7 @@ public final class LedgerSchema {
       usable = usable(connection);
     }
     if (!usable.orElse(false)) {
-      String reason = "this role may not use the tables of schema pgchute";
-      return Optional.of(new Lack(reason, grants(connection)));
+      return Optional.of(lackOfRights(connection));
     }
     checkVersion(connection);
     return Optional.empty();
@@ -70,6 +69,11 @@ public final class LedgerSchema {
     if (lack.isPresent()) {
       throw lack.get().refusal();
     }
+  }
+
+  /** For a role that is refused a table of the ledger. */
+  public static Lack lackOfRights(Connection connection) throws SQLException {
+    return new Lack("this role may not use the tables of schema pgchute", grants(connection));
   }
 
   /** Whether there is a ledger, which a mere question should not create. */

@@ -6,8 +6,6 @@ import io.pgchute.core.ledger.Backends;
 import io.pgchute.core.ledger.Entry;
 import io.pgchute.core.ledger.Ledger;
 import io.pgchute.core.ledger.LedgerSchema;
-import io.pgchute.core.result.ErrorCode;
-import io.pgchute.core.result.LoadException;
 import io.pgchute.core.result.LoadResult;
 import io.pgchute.core.result.LoadState;
 import io.pgchute.core.result.Progress;

@@ -57,6 +57,13 @@ public record Plan(
         fingerprint(target, spec, head));
   }
 
+  /** Whether a record looks like this table's header: each field that has a value names a column. */
+  public boolean namesColumns(List<String> record) {
+    ColumnFinder finder = new ColumnFinder(target);
+    List<String> values = record.stream().filter(field -> !field.isBlank()).toList();
+    return values.size() >= Math.min(2, outputs.size()) && values.stream().allMatch(finder::knows);
+  }
+
   public String copyStatement() {
     String columns =
         outputs.stream().map(o -> Sql.quote(o.column().name())).collect(Collectors.joining(", "));

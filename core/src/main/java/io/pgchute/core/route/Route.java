@@ -30,7 +30,8 @@ public interface Route extends AutoCloseable {
 
   /**
    * Stops a load unless it has ended, and keeps it from ever being applied. Returns its outcome,
-   * which is {@code COMMITTED} if the cancel came too late. An id that nothing knows yet is barred too.
+   * which is {@code COMMITTED} if the cancel came too late. An id that nothing knows yet is barred
+   * too.
    */
   LoadResult cancel(UUID loadId) throws InterruptedException;
 

@@ -123,8 +123,10 @@ public final class KafkaRoute implements Route {
   public Load replayOf(UUID loadId, LoadSpec overrides) {
     link.reach();
     History history = History.read(settings, loadId);
-    history.request().orElseThrow(() -> unknown(loadId));
-    return Replay.of(consumers, loadId, history.seal(), overrides);
+    if (history.request().isEmpty()) {
+ throw unknown(loadId);
+}
+ return Replay.of(consumers, loadId, history.seal(), overrides);
   }
 
   @Override

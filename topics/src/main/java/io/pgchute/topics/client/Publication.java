@@ -107,7 +107,7 @@ final class Publication {
         return false;
       }
       Message message =
-          new ChunkMessage(request.spec(), piece.head(), piece.chunk())
+          new ChunkMessage(request.spec(), request.connectors(), piece.head(), piece.chunk())
               .toMessage(load.id(), attempt);
       int partition = message.place().partition(attempt, partitions);
       message.forEachPart(value -> send(partition, value));

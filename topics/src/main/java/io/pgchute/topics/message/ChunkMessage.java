@@ -10,12 +10,18 @@ import java.util.UUID;
  * A chunk with all that a task needs to parse it.
  *
  * @param spec kept as JSON, so that an option from a later release fails only its own load
+ * @param connectors those that it is for; none means whichever reads it
  */
-public record ChunkMessage(JsonObject spec, StreamHead head, Chunk chunk) {
+public record ChunkMessage(JsonObject spec, List<String> connectors, StreamHead head, Chunk chunk) {
+  public boolean isFor(String connector) {
+    return connectors.isEmpty() || connectors.contains(connector);
+  }
+
   public Message toMessage(UUID loadId, UUID attempt) {
     JsonObject json =
         new JsonObject()
             .put("spec", spec)
+            .put("connectors", connectors)
             .put("head", head.toJson())
             .put("firstLine", chunk.firstLine())
             .put("offset", chunk.offset())
@@ -38,7 +44,11 @@ public record ChunkMessage(JsonObject spec, StreamHead head, Chunk chunk) {
               json.integer("offset"),
               Math.toIntExact(json.integer("records")),
               body.take(body.remaining()));
-      return new ChunkMessage(json.object("spec"), StreamHead.fromJson(json.object("head")), chunk);
+      return new ChunkMessage(
+          json.object("spec"),
+          json.strings("connectors"),
+          StreamHead.fromJson(json.object("head")),
+          chunk);
     } catch (RuntimeException e) {
       throw UnreadableMessage.damaged(e);
     }

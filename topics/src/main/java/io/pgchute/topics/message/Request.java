@@ -2,6 +2,8 @@ package io.pgchute.topics.message;
 
 import io.pgchute.core.json.JsonObject;
 import io.pgchute.core.ledger.Entry;
+import io.pgchute.core.result.ErrorCode;
+import io.pgchute.core.result.LoadException;
 import io.pgchute.core.spec.LoadSpec;
 import io.pgchute.core.spec.Option;
 import java.time.Instant;
@@ -43,14 +45,18 @@ public record Request(
 
   /** Throws a {@code LoadException} if this release cannot follow the spec. */
   public Entry entry(UUID loadId, @Nullable String connector) {
-    return new Entry(loadId, LoadSpec.fromJson(spec), files, startedAt, connector, replays);
+    try {
+      return new Entry(loadId, LoadSpec.fromJson(spec), files, startedAt, connector, replays);
+    } catch (IllegalArgumentException e) {
+      throw new LoadException(ErrorCode.USAGE, "The load's options cannot be read.", e);
+    }
   }
 
   /** As {@link #entry}, for a load that will not run: it never throws. */
   public Entry lenientEntry(UUID loadId, @Nullable String connector) {
     try {
       return entry(loadId, connector);
-    } catch (RuntimeException e) {
+    } catch (LoadException e) {
       boolean named = !table().isBlank() && table().indexOf('\0') < 0;
       LoadSpec bare = named ? LoadSpec.forTable(table()) : LoadSpec.EMPTY;
       return new Entry(loadId, bare, files, startedAt, connector, replays);

@@ -9,8 +9,10 @@ import io.pgchute.topics.protocol.Window;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
@@ -29,22 +31,20 @@ final class CachedBatches implements AutoCloseable {
   private final Consumers consumers;
   private final String topic;
   private final Control.Seal seal;
-  private final Duration patience;
+  private final Patience patience;
   private final Runnable checkStopped;
   private @Nullable Consumer<byte[], ByteBuffer> consumer;
   private @Nullable AttemptReader reader;
   private boolean broken;
 
-  /** The partitions whose task is behind. Their batches are used if there, and not waited for. */
-  private final Map<Integer, Boolean> behind = new HashMap<>();
-
-  private long waitedInVain;
+  /** The partitions whose last batch was late. While there is one, no batch is waited for. */
+  private final Set<Integer> behind = new HashSet<>();
 
   CachedBatches(
       Consumers consumers,
       String connector,
       Control.Seal seal,
-      Duration patience,
+      Patience patience,
       Runnable checkStopped) {
     this.consumers = consumers;
     this.topic = consumers.settings().batchesTopic(connector);
@@ -76,8 +76,7 @@ final class CachedBatches implements AutoCloseable {
 
   private Window.Found await(int partition, Place place) {
     AttemptReader open = reader();
-    // One wait covers all partitions: when no task runs, each of them would cost another.
-    long allowance = behind.getOrDefault(partition, false) ? 0 : patience.toNanos() - waitedInVain;
+    long allowance = behind.isEmpty() ? patience.nanos() : 0;
     long started = System.nanoTime();
     // Asking each time keeps a fetch under way while the batches at hand are written.
     open.poll(partition, Duration.ZERO);
@@ -88,12 +87,12 @@ final class CachedBatches implements AutoCloseable {
       open.poll(partition, Duration.ofNanos(Math.max(0, Math.min(left, STEP_NANOS))));
       found = open.take(partition, place);
     }
-    boolean missed = found instanceof Window.NotYet;
-    behind.put(partition, missed);
-    if (missed) {
-      waitedInVain += Math.max(0, allowance);
-    } else if (!behind.containsValue(true)) {
-      waitedInVain = 0;
+    boolean came = !(found instanceof Window.NotYet);
+    patience.batchCame(came);
+    if (came) {
+      behind.remove(partition);
+    } else {
+      behind.add(partition);
     }
     return found;
   }

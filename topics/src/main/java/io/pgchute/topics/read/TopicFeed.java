@@ -10,7 +10,6 @@ import io.pgchute.topics.message.ChunkMessage;
 import io.pgchute.topics.message.Control;
 import io.pgchute.topics.message.Place;
 import io.pgchute.topics.protocol.Places;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -32,8 +31,7 @@ public final class TopicFeed implements Feed, AutoCloseable {
   private long missing;
   private long stale;
 
-  /** {@code patience} is how long it waits for a task before it takes the chunk instead. */
-  public TopicFeed(Consumers consumers, String connector, Control.Seal seal, Duration patience) {
+  public TopicFeed(Consumers consumers, String connector, Control.Seal seal, Patience patience) {
     this.manifest = seal.manifest();
     this.total = manifest.chunkBytes();
     this.places = new Places(manifest);

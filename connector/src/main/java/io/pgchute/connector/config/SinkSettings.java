@@ -1,0 +1,70 @@
+package io.pgchute.connector.config;
+
+import io.pgchute.core.connection.Database;
+import io.pgchute.topics.KafkaSettings;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import org.apache.kafka.common.config.AbstractConfig;
+import org.apache.kafka.common.config.types.Password;
+import org.jspecify.annotations.Nullable;
+
+/** A sink connector's settings, checked and put to use. Nothing in it prints a secret. */
+public record SinkSettings(
+    String name,
+    Database database,
+    KafkaSettings kafka,
+    Allowance allowance,
+    Optional<StartFrom> startFrom,
+    int maxLoads,
+    Duration batchWait) {
+
+  /** Where in the loads topic a database that is new to the connector starts. */
+  public enum StartFrom {
+    BEGINNING,
+    NOW
+  }
+
+  /** Throws a {@code ConfigException} or a {@code LoadException} when a setting is wrong. */
+  public static SinkSettings of(Map<String, String> properties) {
+    AbstractConfig config = new AbstractConfig(SinkKeys.definition(), properties, false);
+    String name = properties.getOrDefault(SinkKeys.NAME, "");
+    KafkaSettings.checkName("connector", name);
+    return new SinkSettings(
+        name,
+        database(
+            config.getPassword(SinkKeys.URL),
+            config.getString(SinkKeys.USER),
+            config.getPassword(SinkKeys.PASSWORD)),
+        new KafkaSettings(client(properties), config.getString(SinkKeys.PREFIX)),
+        new Allowance(
+            name, patterns(config.getList(SinkKeys.TABLES)), config.getList(SinkKeys.MODES)),
+        Optional.ofNullable(config.getString(SinkKeys.START_FROM))
+            .map(text -> text.equals("now") ? StartFrom.NOW : StartFrom.BEGINNING),
+        config.getInt(SinkKeys.MAX_LOADS),
+        Duration.ofMillis(config.getInt(SinkKeys.BATCH_WAIT)));
+  }
+
+  static Database database(Password url, @Nullable String user, @Nullable Password password) {
+    return Database.resolve(url.value(), System.getenv())
+        .withCredentials(user, password == null ? null : password.value());
+  }
+
+  static List<NamePattern> patterns(List<String> texts) {
+    return texts.stream().map(NamePattern::of).toList();
+  }
+
+  static Map<String, String> client(Map<String, String> properties) {
+    Map<String, String> client = new HashMap<>();
+    properties.forEach(
+        (key, value) -> {
+          if (key.startsWith(SinkKeys.KAFKA) && Objects.nonNull(value)) {
+            client.put(key.substring(SinkKeys.KAFKA.length()), value);
+          }
+        });
+    return client;
+  }
+}

@@ -1,0 +1,178 @@
+package io.pgchute.connector.coordinator;
+
+import io.pgchute.connector.config.SinkSettings;
+import io.pgchute.core.connection.SqlErrors;
+import io.pgchute.core.db.Sessions;
+import io.pgchute.core.ledger.Backends;
+import io.pgchute.core.ledger.Entry;
+import io.pgchute.core.pipeline.LoadRun;
+import io.pgchute.core.pipeline.RunRules;
+import io.pgchute.core.result.ErrorCode;
+import io.pgchute.core.result.LoadException;
+import io.pgchute.core.result.LoadResult;
+import io.pgchute.core.result.LoadState;
+import io.pgchute.core.result.Problem;
+import io.pgchute.core.result.Progress;
+import io.pgchute.core.result.Text;
+import io.pgchute.core.write.Outcomes;
+import io.pgchute.topics.message.Control;
+import io.pgchute.topics.protocol.Work;
+import io.pgchute.topics.read.Consumers;
+import io.pgchute.topics.read.Patience;
+import io.pgchute.topics.read.TopicFeed;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Set;
+import java.util.UUID;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** One try at settling one load: its outcome goes into the ledger, and then to the status topic. */
+final class Run {
+  private static final Logger LOG = LoggerFactory.getLogger(Run.class);
+  private static final int LOCK_RETRIES = 2;
+  private static final long PAUSE_MILLIS = 1000;
+
+  /** What the runs of one term have in common. */
+  record Shared(
+      SinkSettings settings, StatusWriter status, Consumers consumers, Patience patience) {}
+
+  enum End {
+    SETTLED,
+    LOCKED,
+    UNDECIDED
+  }
+
+  private final Shared shared;
+  private final Work work;
+  private final UUID loadId;
+  private final String connector;
+  private final int lockedTries;
+  private final Sessions sessions;
+  private final CountDownLatch stopped = new CountDownLatch(1);
+  private volatile @Nullable TopicFeed feed;
+
+  Run(Shared shared, Work work, String owner, int lockedTries) {
+    this.shared = shared;
+    this.work = work;
+    this.loadId = work.message().loadId();
+    this.connector = shared.settings().name();
+    this.lockedTries = lockedTries;
+    this.sessions = new Sessions(shared.settings().database(), Backends.nameFor(owner, loadId));
+  }
+
+  End perform() {
+    try {
+      return settleOrPause();
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      return End.UNDECIDED;
+    } finally {
+      sessions.close();
+    }
+  }
+
+  /** Cuts its sessions. A run without them can record nothing, so its load stays undecided. */
+  void stop() {
+    stopped.countDown();
+    sessions.close();
+    TopicFeed current = feed;
+    if (current != null) {
+      current.stop();
+    }
+  }
+
+  private End settleOrPause() throws InterruptedException {
+    Problem why;
+    try {
+      LoadResult result = decide();
+      shared.status().outcome(result);
+      log(result);
+      return End.SETTLED;
+    } catch (LoadException e) {
+      why = e.problem();
+    } catch (RuntimeException e) {
+      why = Problem.of(ErrorCode.INTERNAL, "A fault in pgchute: " + e + ".");
+    }
+    if (stopped.getCount() > 0) {
+      LOG.warn("Load {} will be tried again: {}", loadId, why.describe());
+      shared.status().progress(loadId, Progress.waiting("another try: " + why.message()));
+    }
+    boolean stoppedMeanwhile = stopped.await(PAUSE_MILLIS, TimeUnit.MILLISECONDS);
+    return why.code() == ErrorCode.LOCKED && !stoppedMeanwhile ? End.LOCKED : End.UNDECIDED;
+  }
+
+  private LoadResult decide() throws InterruptedException {
+    Entry entry = work.message().request().lenientEntry(loadId, connector);
+    if (work instanceof Work.Apply apply) {
+      return apply(apply.message(), entry);
+    }
+    if (work instanceof Work.Repeat repeat) {
+      LoadResult before = repeat.before();
+      String note = "It ended that way before this database caught up, and was passed over.";
+      return record(entry, entry.without(before.state(), before.error()).withNotes(List.of(note)));
+    }
+    if (work instanceof Work.Refuse) {
+      String message = "It was published by a later release. Upgrade the connector's plugin.";
+      return record(entry, entry.without(LoadState.FAILED, Problem.of(ErrorCode.USAGE, message)));
+    }
+    return record(entry, null);
+  }
+
+  private LoadResult apply(Control.Seal seal, Entry lenient) throws InterruptedException {
+    Entry entry;
+    try {
+      entry = seal.request().entry(loadId, connector);
+    } catch (LoadException e) {
+      return record(lenient, lenient.without(LoadState.FAILED, e.problem()));
+    }
+    RunRules rules =
+        new RunRules(
+            true,
+            shared.settings().allowance().permitFor(entry.spec()),
+            Runtime.getRuntime().availableProcessors(),
+            worker -> "coordinator",
+            lockedTries < LOCK_RETRIES ? Set.of(ErrorCode.LOCKED) : Set.of());
+    try (TopicFeed topics = new TopicFeed(shared.consumers(), connector, seal, shared.patience())) {
+      feed = topics;
+      LoadRun run =
+          new LoadRun(entry, topics, sessions, rules, now -> shared.status().progress(loadId, now));
+      try {
+        return run.run();
+      } finally {
+        topics.stop();
+        run.awaitReader();
+      }
+    }
+  }
+
+  /** Records an outcome that writes no rows; with none, a cancellation. */
+  private LoadResult record(Entry entry, @Nullable LoadResult outcome) {
+    Connection connection = sessions.open();
+    try {
+      return outcome == null
+          ? Outcomes.cancel(connection, entry)
+          : Outcomes.record(connection, entry, outcome, null);
+    } catch (SQLException e) {
+      throw SqlErrors.translate(e);
+    } finally {
+      sessions.release(connection);
+    }
+  }
+
+  private void log(LoadResult result) {
+    Problem error = result.error();
+    LOG.info(
+        "Load {} into {}: {}, {} rows, {} s.{}",
+        loadId,
+        Text.printable(result.table()),
+        result.state().label(),
+        result.rows().loaded(),
+        result.seconds(),
+        error == null ? "" : " " + error.describe());
+  }
+}

@@ -1,0 +1,127 @@
+package io.pgchute.connector.coordinator;
+
+import io.pgchute.core.result.LoadResult;
+import io.pgchute.core.result.Problem;
+import io.pgchute.core.result.Progress;
+import io.pgchute.topics.Clients;
+import io.pgchute.topics.KafkaErrors;
+import io.pgchute.topics.KafkaSettings;
+import io.pgchute.topics.message.Status;
+import java.time.Duration;
+import java.util.Map;
+import java.util.Set;
+import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import org.apache.kafka.clients.producer.Producer;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.clients.producer.RecordMetadata;
+import org.apache.kafka.common.KafkaException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Writes one connector's status. Outcomes are waited for. Progress and health leave on a thread of
+ * their own, so that a slow broker never holds up a COPY.
+ */
+@SuppressWarnings("FutureReturnValueIgnored") // A lost hint is followed by a newer one.
+final class StatusWriter implements AutoCloseable {
+  private static final long TICK_MILLIS = 200;
+  private static final long REPEAT_SECONDS = 4;
+
+  private final KafkaSettings settings;
+  private final String connector;
+  private final Producer<byte[], byte[]> producer;
+  private final ScheduledExecutorService hints =
+      Executors.newSingleThreadScheduledExecutor(work -> Threads.daemon("status", work));
+  private final Map<UUID, Progress> unsent = new ConcurrentHashMap<>();
+  private final Set<UUID> announced = ConcurrentHashMap.newKeySet();
+  private volatile @Nullable Problem problem;
+
+  StatusWriter(KafkaSettings settings, String connector) {
+    this.settings = settings;
+    this.connector = connector;
+    this.producer = Clients.statusProducer(settings);
+  }
+
+  void start() {
+    hints.scheduleWithFixedDelay(this::sendProgress, 0, TICK_MILLIS, TimeUnit.MILLISECONDS);
+    hints.scheduleWithFixedDelay(this::repeatProblem, 0, REPEAT_SECONDS, TimeUnit.SECONDS);
+  }
+
+  /** Returns once the broker has it, which is what settles a load. */
+  void outcome(LoadResult result) throws InterruptedException {
+    UUID loadId = result.loadId();
+    unsent.remove(loadId);
+    try {
+      KafkaErrors.await(settings, send(new Status.Outcome(connector, result)));
+    } catch (KafkaException e) {
+      throw KafkaErrors.translate(settings, e);
+    }
+    hints.execute(() -> forgetProgress(loadId));
+  }
+
+  void progress(UUID loadId, Progress progress) {
+    unsent.put(loadId, progress);
+  }
+
+  /** Says why the connector takes no loads, or with null that it does. */
+  void health(@Nullable Problem now) {
+    problem = now;
+    hints.execute(() -> hint(new Status.Health(connector, now)));
+  }
+
+  @Override
+  public void close() {
+    hints.shutdown();
+    boolean interrupted = Thread.interrupted();
+    try {
+      hints.awaitTermination(1, TimeUnit.SECONDS);
+    } catch (InterruptedException e) {
+      interrupted = true;
+    }
+    producer.close(Duration.ofSeconds(1));
+    if (interrupted) {
+      Thread.currentThread().interrupt();
+    }
+  }
+
+  private void sendProgress() {
+    for (UUID loadId : unsent.keySet()) {
+      Progress progress = unsent.remove(loadId);
+      if (progress != null) {
+        announced.add(loadId);
+        hint(new Status.Running(connector, loadId, progress));
+      }
+    }
+  }
+
+  private void forgetProgress(UUID loadId) {
+    if (announced.remove(loadId)) {
+      byte[] key = new Status.Running(connector, loadId, Progress.waiting("")).key();
+      producer.send(new ProducerRecord<>(settings.statusTopic(), 0, key, null));
+    }
+  }
+
+  private void repeatProblem() {
+    Problem lasting = problem;
+    if (lasting != null) {
+      hint(new Status.Health(connector, lasting));
+    }
+  }
+
+  private void hint(Status status) {
+    try {
+      send(status);
+    } catch (KafkaException e) {
+      // The coordinator's own calls meet the same trouble, and report it.
+    }
+  }
+
+  private Future<RecordMetadata> send(Status status) {
+    return producer.send(
+        new ProducerRecord<>(settings.statusTopic(), 0, status.key(), status.toBytes()));
+  }
+}

@@ -1,0 +1,80 @@
+package io.pgchute.connector.parser;
+
+import io.pgchute.connector.config.SinkSettings;
+import io.pgchute.core.batch.Batch;
+import io.pgchute.topics.message.Assembler;
+import io.pgchute.topics.message.BatchMessage;
+import io.pgchute.topics.message.ChunkMessage;
+import io.pgchute.topics.message.Envelope;
+import io.pgchute.topics.message.Message;
+import io.pgchute.topics.message.UnreadableMessage;
+import io.pgchute.topics.read.Strays;
+import java.nio.ByteBuffer;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Turns the records of the chunks topic into batches, on the task's one thread. */
+public final class ParserTask implements AutoCloseable {
+  /** A larger chunk is left to the coordinator, which holds one at a time (invariant 8). */
+  private static final int MAX_PARTS = 16;
+
+  private final SinkSettings settings;
+  private final Map<Integer, Assembler> assemblers = new HashMap<>();
+  private final AttemptEncoders encoders;
+  private final BatchSender sender;
+
+  /** {@code name} is what profiles call this parser. */
+  public ParserTask(SinkSettings settings, String name) {
+    this.settings = settings;
+    this.encoders = new AttemptEncoders(settings, name);
+    this.sender = new BatchSender(settings);
+  }
+
+  /** Invariant 9, bad data fails a load and never a task: it throws for no record. */
+  public void accept(
+      int partition, long offset, @Nullable Long timestamp, byte @Nullable [] value) {
+    ByteBuffer body = ByteBuffer.wrap(value == null ? new byte[0] : value);
+    try {
+      Envelope envelope = Envelope.read(body);
+      if (envelope.parts() > MAX_PARTS) {
+        if (envelope.part() == 0) {
+          sender.send(partition, timestamp, BatchMessage.none(envelope));
+        }
+        return;
+      }
+      Optional<Message> whole =
+          assemblers.computeIfAbsent(partition, key -> new Assembler()).add(envelope, body);
+      if (whole.isPresent()) {
+        parse(envelope, ChunkMessage.of(whole.get()), offset)
+            .ifPresent(batch -> sender.send(partition, timestamp, batch));
+      }
+    } catch (UnreadableMessage e) {
+      Strays.report(settings.kafka().chunksTopic(), partition, offset, e);
+    }
+  }
+
+  /** Lets go of the unfinished messages of a partition that another task now has. */
+  public void forget(int partition) {
+    assemblers.remove(partition);
+  }
+
+  @Override
+  public void close() {
+    encoders.close();
+    sender.close();
+  }
+
+  private Optional<Message> parse(Envelope envelope, ChunkMessage chunk, long offset) {
+    if (!chunk.isFor(settings.name())) {
+      return Optional.empty();
+    }
+    Optional<Batch> batch = encoders.encode(envelope, chunk);
+    return Optional.of(
+        batch
+            .map(made -> new BatchMessage(chunk.head(), made, offset))
+            .map(made -> made.toMessage(envelope.loadId(), envelope.attempt()))
+            .orElseGet(() -> BatchMessage.none(envelope)));
+  }
+}

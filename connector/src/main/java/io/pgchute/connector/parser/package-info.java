@@ -1,0 +1,8 @@
+/**
+ * What every task does: chunks in, batches out. Nothing here can lose a row, since batches are a
+ * cache. Depends on {@code config}, {@code topics} and {@code core}.
+ */
+@NullMarked
+package io.pgchute.connector.parser;
+
+import org.jspecify.annotations.NullMarked;
