@@ -4,7 +4,6 @@ import io.pgchute.topics.KafkaSettings;
 import java.util.List;
 import org.apache.kafka.common.config.ConfigDef;
 import org.apache.kafka.common.config.ConfigDef.Importance;
-import org.apache.kafka.common.config.ConfigDef.Type;
 
 /** The sink connector's keys. None is ever renamed. */
 public final class SinkKeys {
@@ -33,29 +32,34 @@ public final class SinkKeys {
   private static ConfigDef connections(ConfigDef keys) {
     return keys.define(
             URL,
-            Type.PASSWORD,
+            ConfigDef.Type.PASSWORD,
             ConfigDef.NO_DEFAULT_VALUE,
             Importance.HIGH,
             "The database: a JDBC URL, a libpq URI or a key=value string. Files that it names are"
                 + " read on the worker.")
-        .define(USER, Type.STRING, null, Importance.HIGH, "The role, unless the URL names it.")
+        .define(
+            USER,
+            ConfigDef.Type.STRING,
+            null,
+            Importance.HIGH,
+            "The role, unless the URL names it.")
         .define(
             PASSWORD,
-            Type.PASSWORD,
+            ConfigDef.Type.PASSWORD,
             null,
             Importance.HIGH,
             "Its password. Give it through a config provider, since Connect's REST API shows a"
                 + " literal one.")
         .define(
             BOOTSTRAP,
-            Type.LIST,
+            ConfigDef.Type.LIST,
             ConfigDef.NO_DEFAULT_VALUE,
             Importance.HIGH,
             "The brokers for the connector's own clients. Every key that starts with kafka. goes to"
                 + " them, so repeat the worker's security settings that way.")
         .define(
             PREFIX,
-            Type.STRING,
+            ConfigDef.Type.STRING,
             KafkaSettings.DEFAULT_PREFIX,
             Importance.MEDIUM,
             "The start of the topics' names. Connect's key topics must be <prefix>.chunks.");
@@ -64,27 +68,27 @@ public final class SinkKeys {
   private static ConfigDef limits(ConfigDef keys) {
     return keys.define(
             TABLES,
-            Type.LIST,
+            ConfigDef.Type.LIST,
             ConfigDef.NO_DEFAULT_VALUE,
             Importance.HIGH,
             "The tables that loads may write, as schema.table patterns with * and ?. A wildcard"
                 + " never matches the ledger's schema or PostgreSQL's own.")
         .define(
             MODES,
-            Type.LIST,
+            ConfigDef.Type.LIST,
             List.of("append"),
             Importance.MEDIUM,
             "The modes that loads may use, or * for all.")
         .define(
             FUNCTIONS,
-            Type.LIST,
+            ConfigDef.Type.LIST,
             List.of(),
             Importance.LOW,
             "The functions that loads may name, as schema.function patterns. No load option of this"
                 + " release names one.")
         .define(
             START_FROM,
-            Type.STRING,
+            ConfigDef.Type.STRING,
             null,
             ConfigDef.ValidString.in("beginning", "now", null),
             Importance.MEDIUM,
@@ -92,14 +96,14 @@ public final class SinkKeys {
                 + " the topics hold already. It is required only then.")
         .define(
             MAX_LOADS,
-            Type.INT,
+            ConfigDef.Type.INT,
             4,
             ConfigDef.Range.between(1, 256),
             Importance.LOW,
             "How many loads, each into a different table, are written at once.")
         .define(
             BATCH_WAIT,
-            Type.INT,
+            ConfigDef.Type.INT,
             3000,
             ConfigDef.Range.atLeast(0),
             Importance.LOW,

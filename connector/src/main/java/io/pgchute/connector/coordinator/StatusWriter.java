@@ -89,7 +89,7 @@ final class StatusWriter implements AutoCloseable {
   }
 
   private void sendProgress() {
-    for (UUID loadId : unsent.keySet()) {
+    for (UUID loadId : Set.copyOf(unsent.keySet())) {
       Progress progress = unsent.remove(loadId);
       if (progress != null) {
         announced.add(loadId);

@@ -1,7 +1,7 @@
 package io.pgchute.core.batch;
 
-import io.pgchute.core.input.StreamHead;
 import io.pgchute.core.format.CsvScanner;
+import io.pgchute.core.input.StreamHead;
 import io.pgchute.core.plan.Field;
 import io.pgchute.core.plan.Plan;
 import java.util.List;
@@ -23,8 +23,8 @@ final class RecordShape {
 
   RecordShape(Plan plan) {
     this.plan = plan;
- this.suspectLines = plan.mapping().guessedNoHeader() ? HEADER_REACH : 0;
- this.fields = plan.mapping().fields();
+    this.suspectLines = plan.mapping().guessedNoHeader() ? HEADER_REACH : 0;
+    this.fields = plan.mapping().fields();
     this.most = fields.size();
     this.least = plan.mapping().requiredFields();
     this.mustBeEmpty =
@@ -60,7 +60,8 @@ final class RecordShape {
     }
     if (record.line() <= suspectLines && plan.namesColumns(StreamHead.fieldsOf(record))) {
       String message =
-          ("This line looks like the header, but is not the first. Add --skip " + (record.line() - 1))
+          ("This line looks like the header, but is not the first. Add --skip "
+                  + (record.line() - 1))
               + ", or --header none if it is a row.";
       return new RowFault(row, start, record.line(), null, message);
     }

@@ -57,7 +57,9 @@ public record Plan(
         fingerprint(target, spec, head));
   }
 
-  /** Whether a record looks like this table's header: each field that has a value names a column. */
+  /**
+   * Whether a record looks like this table's header: each field that has a value names a column.
+   */
   public boolean namesColumns(List<String> record) {
     ColumnFinder finder = new ColumnFinder(target);
     List<String> values = record.stream().filter(field -> !field.isBlank()).toList();

@@ -124,9 +124,9 @@ public final class KafkaRoute implements Route {
     link.reach();
     History history = History.read(settings, loadId);
     if (history.request().isEmpty()) {
- throw unknown(loadId);
-}
- return Replay.of(consumers, loadId, history.seal(), overrides);
+      throw unknown(loadId);
+    }
+    return Replay.of(consumers, loadId, history.seal(), overrides);
   }
 
   @Override

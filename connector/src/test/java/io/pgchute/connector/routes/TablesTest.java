@@ -1,0 +1,159 @@
+package io.pgchute.connector.routes;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.pgchute.connector.rig.Input;
+import io.pgchute.connector.rig.Loads;
+import io.pgchute.core.result.ErrorCode;
+import io.pgchute.core.result.LoadResult;
+import io.pgchute.core.result.RowCounts;
+import io.pgchute.core.route.Load;
+import java.sql.Connection;
+import java.util.concurrent.FutureTask;
+import org.junit.jupiter.api.Test;
+
+/** How fields find their columns, and what a table's own rules do to a load. */
+class TablesTest extends OnBothRoutes {
+  @Test
+  void namesThatNeedQuotesMapByHeaderInAnyOrder() {
+    DB.execute(
+        "drop schema if exists \"Shop\" cascade; create schema \"Shop\"; create table"
+            + " \"Shop\".\"Line.Items\" (\"ID\" int, \"Unit Price\" numeric, \"order\" text)");
+
+    LoadResult result =
+        run(Input.raw("order,Unit Price,ID\nx,2.5,1\n").into("\"Shop\".\"Line.Items\""));
+
+    assertThat(result.table()).isEqualTo("\"Shop\".\"Line.Items\"");
+    assertThat(DB.rows("table \"Shop\".\"Line.Items\"")).containsExactly("1|2.5|x");
+  }
+
+  @Test
+  void hostileNamesStayNames() {
+    String table = "\"x\"\"; drop table t; --?\"";
+    DB.execute("create table " + table + " (\"a') {fn now()} ?\" int check (true))");
+    Input file = Input.of("'); drop table t; --\n\u0000.csv", "a') {fn now()} ?\n7\n");
+
+    assertCommitted(run(file.into(table)));
+    assertThat(run(file.into(table)).state().label()).isEqualTo("duplicate");
+    assertThat(DB.rows("table " + table)).containsExactly("7");
+    assertFailed(run(file.into("t; drop table t")), ErrorCode.NO_SUCH_TABLE);
+  }
+
+  @Test
+  void headerForgivesCaseSpacesAndUnderscoresButNotUnknownNames() {
+    table("unit_price int, note text default 'none'");
+
+    assertThat(assertFailed(load("Unit Price,colour\n1,red\n"), ErrorCode.BAD_MAPPING))
+        .startsWith("in.csv:1: ")
+        .contains("\"colour\"", "--ignore-extra-columns");
+    assertThat(loaded("Unit Price,colour\n1,red\n", "ignore-extra-columns"))
+        .containsExactly("1|none");
+    assertThat(loaded("Unit Price,colour\n2,red\n", "rename=colour=note")).endsWith("2|red");
+    assertThat(loaded("x,blue,3\n", "columns=-,note,unit_price")).endsWith("3|blue");
+  }
+
+  @Test
+  void identityGeneratedAndDefaultColumnsAreTheServersToFill() {
+    table(
+        "id int generated always as identity, n int, twice int generated always as (n * 2) stored,"
+            + " src text not null default 'feed'");
+
+    assertThat(loaded("id,n\n40,3\n")).containsExactly("40|3|6|feed");
+    assertThat(loaded("id,n,twice,src\n41,4,8,x\n")).endsWith("41|4|8|x");
+  }
+
+  @Test
+  void rowThatOnlyTheServerRefusesIsNamedByItsPhysicalLine() {
+    table("id int primary key check (id > 0), v text not null");
+    String start = "id,v\n1,\"two\nlines\"\n\n2,b\n";
+
+    assertThat(assertBadRow(load(start + "-4,c\n5,d\n"), 6, null)).contains("t_id_check");
+    assertThat(assertBadRow(load(start + "3,c\n2,again\n"), 7, null)).contains("(id)=(2)");
+    assertBadRow(load(start + "3,\n"), 6, "v");
+  }
+
+  @Test
+  void rowWithNoPartitionIsNamedByItsLine() {
+    DB.execute(
+        "drop table t; create table t (id int, v text) partition by range (id);"
+            + " create table t0 partition of t for values from (0) to (10);"
+            + " create table t1 partition of t for values from (10) to (20)");
+
+    assertBadRow(load("id,v\n1,a\n15,b\n99,c\n"), 4, null);
+    assertThat(loaded("id,v\n1,a\n15,b\n")).containsExactlyInAnyOrder("1|a", "15|b");
+  }
+
+  @Test
+  void foreignKeysFailTheLoadWhetherCheckedAtOnceOrAtCommit() {
+    table("id int primary key, parent int references t");
+    assertThat(assertFailed(load("id,parent\n1,9\n"), ErrorCode.BAD_ROW))
+        .startsWith("in.csv: ")
+        .contains("(parent)=(9)");
+    // The parent comes after the bad row, and its absence is not the fault to report.
+    assertBadRow(load("id,parent\n1,2\nx,1\n2,1\n"), 3, "id");
+
+    table("id int primary key, parent int references t initially deferred");
+    assertThat(assertFailed(load("id,parent\n1,9\n"), ErrorCode.BAD_ROW)).contains("(parent)=(9)");
+    assertThat(loaded("id,parent\n1,2\n2,1\n")).hasSize(2);
+  }
+
+  @Test
+  void rowsThatATriggerDropsAreCountedAsSkipped() {
+    DB.execute(
+        "create function odd() returns trigger language plpgsql as"
+            + " $$ begin raise notice 'seen'; return case when new.id % 2 = 1 then new end; end $$;"
+            + " create trigger odd before insert on t for each row execute function odd()");
+
+    LoadResult result = load("id,v\n1,a\n2,b\n3,c\n");
+
+    assertThat(result.rows()).isEqualTo(new RowCounts(2, 0, 1));
+    assertThat(rows()).containsExactly("1|a", "3|c");
+  }
+
+  @Test
+  void missingTableAndMissingPrivilegeFailTheirOwnLoadOnly() {
+    DB.execute(
+        "create table locked (id int, v text); revoke insert on locked from " + LOADER.name());
+    Input file = Input.rows(1, 2);
+
+    assertThat(assertFailed(run(file.into("nowhere")), ErrorCode.NO_SUCH_TABLE))
+        .contains("nowhere");
+    assertThat(assertFailed(run(file.into("locked")), ErrorCode.NOT_ALLOWED))
+        .contains("INSERT on public.locked");
+    assertCommitted(run(file.into("t")));
+  }
+
+  @Test
+  void insertOnTheLoadedColumnsIsEnough() {
+    DB.execute(
+        "revoke all on t from " + LOADER.name() + "; grant insert (v) on t to " + LOADER.name());
+
+    assertThat(loaded("v\nx\n")).containsExactly("∅|x");
+    assertThat(load("v\nx\n").state().label()).isEqualTo("duplicate");
+    DB.execute("truncate t");
+    assertThat(loaded("v\nx\n")).containsExactly("∅|x");
+  }
+
+  @Test
+  void lockThatIsHeldTooLongFailsTheLoadAndNamesTheOption() throws Exception {
+    try (Connection holder = Loads.holding(DB, "lock table t in share mode")) {
+      assertThat(assertFailed(load("id,v\n1,a\n", "lock-timeout=50ms"), ErrorCode.LOCKED))
+          .contains("--lock-timeout");
+    }
+  }
+
+  @Test
+  void tableAlteredWhileTheLoadWaitsGetsValuesOfItsNewTypes() throws Exception {
+    Load load = sized(Input.raw("id,v\n1,a\n2,b\n").into("t"));
+    FutureTask<LoadResult> result;
+    // A float has the width of an int, so stale binary rows would load, as other numbers.
+    try (Connection alter = Loads.holding(DB, "alter table t alter id type real")) {
+      result = Loads.start(route(), load);
+      Loads.awaitBlocked(DB, load);
+      alter.commit();
+    }
+
+    assertCommitted(result.get());
+    assertThat(rows()).containsExactly("1|a", "2|b");
+  }
+}

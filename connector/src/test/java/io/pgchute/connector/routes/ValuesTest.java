@@ -1,0 +1,81 @@
+package io.pgchute.connector.routes;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.pgchute.core.result.LoadResult;
+import org.junit.jupiter.api.Test;
+
+/** Invariant 5: a stored value is the one that COPY stores. */
+class ValuesTest extends OnBothRoutes {
+  @Test
+  void numericKeepsItsScaleAndOverflowsOnlyAfterRounding() {
+    table("a numeric(10,6), b numeric(6,2), c numeric");
+    String good = "a,b,c\n7.654321,1.005,1.50\n0.000031,-0.005,1e3\nNaN,0,-Infinity\n";
+
+    assertBadRow(load(good + "1,9999.995,1\n"), 5, "b");
+    assertThat(loaded(good))
+        .containsExactly("7.654321|1.01|1.50", "0.000031|-0.01|1000", "NaN|0.00|-Infinity");
+  }
+
+  @Test
+  void timesInAGapAndInAnOverlapAreReadAsTheServerReadsThem() {
+    table("ts timestamptz");
+
+    assertThat(loaded("ts\n2025-03-30 02:30\n2025-10-26 02:30\n", "timezone=Europe/Berlin"))
+        .containsExactly("2025-03-30 01:30:00+00", "2025-10-26 01:30:00+00");
+  }
+
+  @Test
+  void datesReachBothEndsOfTheCalendarAndNoFurther() {
+    table("d date, ts timestamp");
+    String good =
+        "d,ts\ninfinity,-infinity\n0200-06-01 BC,0200-06-01 08:00:00 BC\n"
+            + "1582-10-10,294276-12-31 23:59:59\n";
+
+    assertBadRow(load(good + "0000-00-00,\n"), 5, "d");
+    assertThat(loaded(good))
+        .containsExactly(
+            "infinity|-infinity",
+            "0200-06-01 BC|0200-06-01 08:00:00 BC",
+            "1582-10-10|294276-12-31 23:59:59");
+  }
+
+  @Test
+  void dateThatReadsBothWaysNeedsAnOrder() {
+    table("d date");
+
+    assertThat(assertBadRow(load("d\n2026-01-01\n03/04/2026\n"), 3, "d")).contains("--date-order");
+    assertThat(loaded("d\n03/04/2026\n", "date-order=dmy")).containsExactly("2026-04-03");
+  }
+
+  @Test
+  void typesWithNoEncoderAreConvertedByTheServerBetweenThoseWithOne() {
+    DB.execute("create type level as enum ('low', 'high')");
+    table("a int, e level[], b text, j jsonb, r int4range, i interval");
+
+    assertThat(
+            loaded(
+                "a,e,b,j,r,i\n1,\"{low,high}\",x,\"{\"\"k\"\":1}\",\"[1,3]\",1 day\n 2 ,,y,null,,\n"))
+        .containsExactly("1|{low,high}|x|{\"k\": 1}|[1,4)|1 day", "2|∅|y|null|∅|∅");
+  }
+
+  @Test
+  void firstBadValueInTheFileIsNamedWhoeverFindsIt() {
+    table("j jsonb, n int check (n > 0), u uuid");
+
+    assertBadRow(load("j,n,u\n{},1,\n{},1,nope\n{oops,1,\n"), 3, "u");
+    assertBadRow(load("j,n,u\n{},1,\n{oops,x,\n"), 3, "j");
+    assertBadRow(load("j,n,u\n{},1,\n{},-1,\n{},x,\n"), 3, null);
+  }
+
+  @Test
+  void typeWithNoBinaryFormTakesTextCopyAndSaysSo() {
+    table("id int, r regclass, v text");
+    assertBadRow(load("id,r,v\n1,pg_class,a\nx,pg_class,b\n"), 3, "id");
+
+    LoadResult result = load("id,r,v\n1,pg_class,\"a\tb\\N\r\nc\"\n2,,\\N\n3,,\\.\n");
+
+    assertThat(rows()).containsExactly("1|pg_class|a\tb\\N\r\nc", "2|∅|\\N", "3|∅|\\.");
+    assertThat(result.notes()).singleElement().asString().contains("text COPY", "\"r\"");
+  }
+}
