@@ -12,6 +12,7 @@
 
   <modules>
     <module>stack</module>
+    <module>workers</module>
     <module>testkit</module>
     <module>core</module>
     <module>topics</module>
@@ -146,6 +147,7 @@
             <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
             <systemPropertyVariables>
               <pgchute.root>${maven.multiModuleProjectDirectory}</pgchute.root>
+              <pgchute.version>${project.version}</pgchute.version>
             </systemPropertyVariables>
           </configuration>
           <executions>

@@ -19,6 +19,17 @@
       <version>${project.version}</version>
     </dependency>
     <dependency>
+      <groupId>io.pgchute</groupId>
+      <artifactId>pgchute-worker-current</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>com.fasterxml.jackson.core</groupId>
+      <artifactId>jackson-databind</artifactId>
+    </dependency>
+    <dependency>
       <groupId>org.postgresql</groupId>
       <artifactId>postgresql</artifactId>
     </dependency>

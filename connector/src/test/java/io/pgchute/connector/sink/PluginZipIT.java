@@ -1,0 +1,91 @@
+package io.pgchute.connector.sink;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import io.pgchute.testkit.Shipped;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipFile;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class PluginZipIT {
+  @TempDir static Path plugins;
+  private static Path folder;
+
+  @BeforeAll
+  static void unpack() throws IOException {
+    Shipped.installPlugin(plugins);
+    folder = plugins.resolve("pgchute-connector-" + Shipped.version());
+  }
+
+  @Test
+  void isOneFolderWithAManifestAndTheShippedSettings() throws IOException {
+    assertThat(list(plugins)).containsExactly(folder);
+    assertThat(list(folder))
+        .map(path -> path.getFileName().toString())
+        .containsExactly("doc", "etc", "lib", "manifest.json");
+    JsonNode manifest = new ObjectMapper().readTree(folder.resolve("manifest.json").toFile());
+    assertThat(manifest.get("version").asText()).isEqualTo(Shipped.version());
+    assertThat(folder.resolve("doc/README.md")).content().contains(Shipped.version());
+    assertThat(folder.resolve("etc/sink-connector.json"))
+        .hasSameBinaryContentAs(Shipped.config("sink-connector.json"));
+  }
+
+  @Test
+  void namesTheConnectorInAServiceManifest() throws IOException {
+    Path jar = folder.resolve("lib/pgchute-connector-" + Shipped.version() + ".jar");
+    try (ZipFile zip = new ZipFile(jar.toFile())) {
+      ZipEntry entry =
+          zip.getEntry("META-INF/services/org.apache.kafka.connect.sink.SinkConnector");
+      assertThat(zip.getInputStream(entry))
+          .asString(StandardCharsets.UTF_8)
+          .isEqualToIgnoringNewLines(PgChuteSinkConnector.class.getName());
+    }
+  }
+
+  @Test
+  void holdsTheDriverAndNothingThatTheWorkerProvides() throws IOException {
+    assertThat(list(folder.resolve("lib")))
+        .flatMap(PluginZipIT::entries)
+        .contains("org/postgresql/Driver.class")
+        .filteredOn(name -> name.matches("(org/apache/kafka|kafka|org/slf4j|io/pgchute/stack)/.*"))
+        .isEmpty();
+  }
+
+  @Test
+  void creditsEveryLibraryAndEachHoldsItsLicence() throws IOException {
+    String credits = Files.readString(folder.resolve("doc/THIRD-PARTY.md"));
+    assertThat(list(folder.resolve("lib")))
+        .filteredOn(jar -> !jar.getFileName().toString().startsWith("pgchute-"))
+        .isNotEmpty()
+        .allSatisfy(
+            jar -> {
+              String name = jar.getFileName().toString().replaceFirst("-[0-9].*", "");
+              assertThat(credits).contains("`" + name + "`");
+              assertThat(entries(jar).stream().filter(entry -> entry.contains("LICENSE")))
+                  .as(name)
+                  .isNotEmpty();
+            });
+  }
+
+  private static List<Path> list(Path dir) throws IOException {
+    try (Stream<Path> files = Files.list(dir)) {
+      return files.sorted().toList();
+    }
+  }
+
+  private static List<String> entries(Path jar) throws IOException {
+    try (ZipFile zip = new ZipFile(jar.toFile())) {
+      return zip.stream().map(ZipEntry::getName).toList();
+    }
+  }
+}
