@@ -122,6 +122,7 @@
             </goals>
             <configuration>
               <outputDirectory>${project.build.directory}/lib/direct</outputDirectory>
+              <excludeArtifactIds>checker-qual</excludeArtifactIds>
               <graphRoots>
                 <graphRoot>
                   <groupId>io.pgchute</groupId>

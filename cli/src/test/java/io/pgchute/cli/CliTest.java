@@ -79,10 +79,20 @@ class CliTest {
           load - - --table t                          | stdin can be read only once
           load a.csv --table t --prefix p             | --prefix needs --kafka
           load a.csv --table t --db d --kafka k:1     | not both
+          load a.csv --table t --kafka-config nowhere | nowhere: There is no such file
           watch a b                                   | one argument too many: "b"
           watch in --ready soon                       | --ready must be quiet or marker or rename
           watch in --quiet-period 5x                  | --quiet-period must be a duration
           status 1-2-3-4-5                            | not a load id
+          replay 0b9c2f6e-5a1d-4c3b-9e7f-2d8a6b4c1e05 | Add --kafka
+          serve                                       | --inbox is missing
+          serve --inbox .                             | is in the inbox
+          serve --inbox in --data a:b                 | Choose another --data
+          serve --inbox in --tasks 0                  | --tasks must be a whole number from 1
+          serve --inbox in --prefix a/b               | part of a topic
+          topics --retention 0s                       | at least 1m
+          topics --kafka k:1 --partitions 3           | Add --create
+          topics --create                             | Add --kafka
           """)
   void wrongUsageGivesOneLine(String line, String message) {
     Ran ran = run(line);

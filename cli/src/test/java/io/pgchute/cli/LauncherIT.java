@@ -10,10 +10,12 @@ import org.junit.jupiter.api.Test;
 
 class LauncherIT extends WithTable {
   @Test
-  void runsThroughAChainOfLinks() throws Exception {
-    Files.createSymbolicLink(dir.resolve("first"), Launch.LAUNCHER);
+  void runsThroughAChainOfLinks() {
     Launch run =
-        Launch.script(dir, Map.of(), "mkdir 'a b'; ln -s ../first 'a b/p'; 'a b/p' --version");
+        Launch.script(
+            dir,
+            Map.of(),
+            "ln -s \"$0\" one; mkdir 'a b'; ln -s ../one 'a b/p'; 'a b/p' --version; rm one 'a b/p'");
     assertThat(run.exits(0).out()).matches("pgchute \\d+\\.\\d+\\.\\d+.*\\n");
   }
 
@@ -67,7 +69,7 @@ class LauncherIT extends WithTable {
         touch -t 202001010000 co/cli/pom.xml co/core/src/main
         co/bin/pgchute --version; co/bin/pgchute --version; echo edit >> builds
         touch -t 202101010000 co/cli/target/pgchute-cli.jar; touch co/core/src/main/New.java
-        co/bin/pgchute --version
+        co/bin/pgchute --version; rm co/cli/target/lib
         """;
     Launch run = Launch.script(dir, Map.of("REAL", Launch.ROOT + "/cli/target"), script).exits(0);
     assertThat(run.out()).hasLineCount(3);

@@ -10,8 +10,12 @@ public final class Commands {
     return switch (name) {
       case "load" -> new LoadCommand();
       case "watch" -> new WatchCommand();
+      case "serve" -> new ServeCommand();
+      case "demo" -> new DemoCommand();
       case "status" -> new StatusCommand();
       case "cancel" -> new CancelCommand();
+      case "replay" -> new ReplayCommand();
+      case "topics" -> new TopicsCommand();
       default ->
           throw Arguments.usage(
               name.startsWith("-")
@@ -33,10 +37,14 @@ public final class Commands {
         Load:
           load     Load files into a table, directly or through Kafka.
           watch    Load each file that appears in a folder.
+          serve    Run Kafka, Kafka Connect and a watched folder in one process.
+          demo     Start everything, load a sample file and show its rows.
 
         Operate:
           status   Show what became of a load.
           cancel   Stop a load that has not committed.
+          replay   Load again from the topics, without the file.
+          topics   Print, check or create the topics, and print their ACLs.
 
         pgchute COMMAND --help lists a command's options. pgchute --version prints the version.
 

@@ -30,7 +30,7 @@ public interface Destination {
         throw Arguments.usage(
             "Give --db or --kafka, not both. Through Kafka, the connector names the database.");
       }
-      throw Arguments.usage("This build has no Kafka route.");
+      return KafkaDestination.of(arguments);
     }
     for (Flag flag : List.of(PREFIX, CONNECTOR)) {
       if (arguments.has(flag)) {

@@ -1,0 +1,38 @@
+package io.pgchute.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class DemoIT {
+  @TempDir Path dir;
+
+  @Test
+  void showsRowsThatTwoTasksParsedAndOneTransactionCommitted() {
+    String out = Launch.start(dir, "demo").exits(0).out();
+    assertThat(out)
+        .containsPattern("task-\\d+ \\(\\d+\\), task-\\d+ \\(\\d+\\)")
+        .contains("committed 100,000 rows to public.orders", "3\" nails", "café table")
+        .containsPattern("(?m)^  100000 +[0-9.]+ +1$");
+    assertThat(Path.of(out.replaceFirst("(?s).* into (\\S+)/inbox/.*", "$1"))).doesNotExist();
+  }
+
+  @Test
+  void keptDemoTakesMoreFilesAndLeavesNothingBehind() {
+    try (Launch demo = Launch.start(dir, "demo", "--keep")) {
+      Path inbox = Path.of(demo.ready("inbox"));
+      Launch.write(inbox.resolve("orders/more.csv"), "id,item\n0,mine\n");
+      demo.says("more.csv: loaded 1 row");
+      Launch.write(dir.resolve("own.csv"), "id,item\n-1,direct\n");
+      Launch.start(dir, "load", "own.csv", "--table", "orders", "--db", demo.ready("db")).exits(0);
+
+      List<ProcessHandle> servers = demo.children();
+      demo.terminate().exits(0);
+      assertThat(servers).isNotEmpty().noneMatch(ProcessHandle::isAlive);
+      assertThat(inbox.getParent()).doesNotExist();
+    }
+  }
+}

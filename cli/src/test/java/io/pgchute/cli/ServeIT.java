@@ -1,0 +1,109 @@
+package io.pgchute.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.pgchute.core.json.JsonObject;
+import io.pgchute.testkit.TcpProxy;
+import io.pgchute.testkit.TestDatabase;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+/** A stack takes seconds to start, so each test follows one through several steps. */
+class ServeIT extends WithTable {
+  @Test
+  void waitsForItsDatabaseThenServesTheFolderAndEveryKafkaCommand() throws Exception {
+    try (TcpProxy proxy = outage();
+        Launch serve = serve(uriThrough(proxy), "--json")) {
+      serve.says("Waiting: ");
+      assertThat(serve.out()).isEmpty();
+      proxy.refuse(false);
+      String kafka = serve.ready("kafka");
+
+      file("in/t/1.csv", "id,v\n1,a\n");
+      serve.until(() -> serve.objects().size() == 1);
+      assertThat(serve.json().string("state")).isEqualTo("committed");
+      loadsAndReplays(kafka);
+      watchesAnotherFolder(kafka);
+      assertThat(rows()).containsExactly("1|a", "2|b", "3|c");
+
+      proxy.refuse(true);
+      proxy.cutConnections();
+      String id = leavesALoadPending(kafka);
+      Launch cancel = Launch.start(dir, "cancel", id, "--kafka", kafka);
+      serve.until(() -> serve.err().split(":" + proxy.port(), -1).length > 2);
+      proxy.refuse(false);
+      cancel.exits(0);
+      assertThat(rows()).hasSize(3);
+
+      assertThat(serve.terminate().exits(0).toString()).doesNotContain(db.password());
+    }
+    try (Stream<Path> files = Files.list(dir.resolve("pgchute-data"))) {
+      assertThat(files.filter(Files::isRegularFile).map(Launch::read))
+          .anyMatch(text -> text.contains("KafkaRaftServer"))
+          .noneMatch(text -> text.contains(db.password()));
+    }
+  }
+
+  @Test
+  void newDatabaseMustSayWhereToStartInTheKeptTopics() {
+    file("in/t.csv", "1,a\n");
+    serve(db.uri(), "--once").exits(0);
+    try (TestDatabase other = TestDatabase.create()) {
+      other.execute("CREATE TABLE t (id int, v text)");
+      assertThat(serve(other.uri()).exits(1).err()).contains("--start-from");
+      try (Launch serve = serve(other.uri(), "--start-from", "beginning")) {
+        serve.until(() -> other.rows("TABLE t").equals(List.of("1|a"))).terminate().exits(0);
+      }
+    }
+  }
+
+  private void loadsAndReplays(String kafka) throws Exception {
+    Path file = file("b.csv", "2,b\n");
+    Launch load = Launch.start(dir, "load", "b.csv", "--table", "t", "--kafka", kafka, "--json");
+    String id = load.exits(0).json().string("loadId");
+    JsonObject status = Launch.start(dir, "status", id, "--kafka", kafka, "--json").exits(0).json();
+    assertThat(status.integer("rowsLoaded")).isEqualTo(1);
+
+    Files.delete(file);
+    db.execute("CREATE TABLE u (LIKE t)");
+    Launch.start(dir, "replay", id, "--kafka", kafka, "--table", "u").exits(0);
+    assertThat(db.rows("TABLE u")).containsExactly("2|b");
+  }
+
+  private void watchesAnotherFolder(String kafka) {
+    file("other/t.csv", "3,c\n");
+    file("client.properties", "bootstrap.servers=" + kafka);
+    Launch.start(
+            dir,
+            "watch",
+            "other",
+            "--once",
+            "--ready",
+            "rename",
+            "--kafka-config",
+            "client.properties")
+        .exits(0);
+  }
+
+  private String leavesALoadPending(String kafka) {
+    file("d.csv", "4,d\n");
+    Launch load =
+        Launch.start(
+            dir, "load", "d.csv", "--table", "t", "--kafka", kafka, "--wait", "2s", "--json");
+    String id = load.exits(4).json().string("loadId");
+    assertThat(load.err()).contains("pgchute status " + id + " --kafka " + kafka);
+    Launch.start(dir, "status", id, "--kafka", kafka).exits(4);
+    return id;
+  }
+
+  private Launch serve(String uri, String... more) {
+    List<String> all = new ArrayList<>(List.of("serve", "--inbox", "in", "--ready", "rename"));
+    all.addAll(List.of("--db", uri));
+    all.addAll(List.of(more));
+    return Launch.start(dir, all.toArray(String[]::new));
+  }
+}
