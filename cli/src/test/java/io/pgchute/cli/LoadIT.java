@@ -35,6 +35,12 @@ class LoadIT extends WithTable {
   }
 
   @Test
+  void cancelOfAnUnknownLoadDoesNotLookLikeASuccess() {
+    assertThat(direct("cancel", UUID.randomUUID().toString()).exits(1).err())
+        .contains("There is no load", "nothing was stopped");
+  }
+
+  @Test
   void oneBadFileKeepsAllOfThemOut() {
     file("a.csv", "id,v\n1,a\n");
     file("b.csv", "id,v\n2,b\nx,c\n");

@@ -7,6 +7,7 @@ import io.pgchute.testkit.TcpProxy;
 import io.pgchute.testkit.TestDatabase;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.Connection;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
@@ -30,14 +31,21 @@ class ServeIT extends WithTable {
       watchesAnotherFolder(kafka);
       assertThat(rows()).containsExactly("1|a", "2|b", "3|c");
 
+      try (Connection holder = db.connect()) {
+        holder.setAutoCommit(false);
+        holder.createStatement().execute("LOCK t");
+        Launch.start(dir, "cancel", leavesALoadPending(kafka), "--kafka", kafka).exits(0);
+      }
+
       proxy.refuse(true);
       proxy.cutConnections();
-      String id = leavesALoadPending(kafka);
-      Launch cancel = Launch.start(dir, "cancel", id, "--kafka", kafka);
       serve.until(() -> serve.err().split(":" + proxy.port(), -1).length > 2);
+      Launch refused = Launch.start(dir, "load", "d.csv", "--table", "t", "--kafka", kafka);
+      assertThat(refused.exits(1).err()).contains("takes no loads now", "database");
+      file("in/t/2.csv", "id,v\n5,e\n");
       proxy.refuse(false);
-      cancel.exits(0);
-      assertThat(rows()).hasSize(3);
+      serve.until(() -> serve.objects().size() == 2);
+      assertThat(rows()).containsExactly("1|a", "2|b", "3|c", "5|e");
 
       assertThat(serve.terminate().exits(0).toString()).doesNotContain(db.password());
     }
@@ -93,7 +101,18 @@ class ServeIT extends WithTable {
     file("d.csv", "4,d\n");
     Launch load =
         Launch.start(
-            dir, "load", "d.csv", "--table", "t", "--kafka", kafka, "--wait", "2s", "--json");
+            dir,
+            "load",
+            "d.csv",
+            "--table",
+            "t",
+            "--kafka",
+            kafka,
+            "--wait",
+            "1s",
+            "--lock-timeout",
+            "1h",
+            "--json");
     String id = load.exits(4).json().string("loadId");
     assertThat(load.err()).contains("pgchute status " + id + " --kafka " + kafka);
     Launch.start(dir, "status", id, "--kafka", kafka).exits(4);

@@ -7,7 +7,10 @@ import io.pgchute.cli.destination.Destination;
 import io.pgchute.cli.output.ExitCode;
 import io.pgchute.cli.process.Background;
 import io.pgchute.cli.process.Context;
+import io.pgchute.core.result.ErrorCode;
+import io.pgchute.core.result.LoadException;
 import io.pgchute.core.result.LoadResult;
+import io.pgchute.core.result.LoadState;
 import io.pgchute.core.route.Route;
 import java.util.List;
 import java.util.UUID;
@@ -30,9 +33,18 @@ final class CancelCommand implements Command {
   public ExitCode run(Arguments arguments, Context context) throws InterruptedException {
     UUID id = arguments.loadId();
     Destination destination = Destination.of(arguments, context.environment());
+    boolean known;
     LoadResult result;
     try (Route route = destination.open()) {
+      known = Background.start("status", () -> route.status(id)).await().isPresent();
       result = Background.start("cancel", () -> route.cancel(id)).await();
+    }
+    // A mistyped id must not look like a success while the load that was meant goes on.
+    if (!known && result.state() == LoadState.CANCELLED) {
+      throw new LoadException(
+          ErrorCode.BAD_INPUT,
+          ("There is no load " + id + " in " + destination.describe() + ", so nothing was stopped.")
+              + " Check the id. Should that load come later, it will not be applied.");
     }
     String what =
         switch (result.state()) {

@@ -1,7 +1,7 @@
 /**
  * Reads the topics by explicit offsets, with no consumer group: a sealed load's batches and chunks,
- * and the two one-partition logs. Depends on {@code protocol}, {@code message}, the parent package
- * and {@code core}.
+ * and the two one-partition logs. Depends on {@code protocol}, {@code message}, {@code topics} and
+ * {@code core}.
  */
 @NullMarked
 package io.pgchute.topics.read;
