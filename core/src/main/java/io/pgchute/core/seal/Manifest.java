@@ -1,6 +1,7 @@
 package io.pgchute.core.seal;
 
 import io.pgchute.core.json.JsonObject;
+import io.pgchute.core.result.ErrorCode;
 import io.pgchute.core.result.Problem;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -32,6 +33,12 @@ public record Manifest(List<StreamSummary> streams, @Nullable Problem fault) {
   public static Manifest fromJson(JsonObject json) {
     return new Manifest(
         json.objects("streams").stream().map(StreamSummary::fromJson).toList(),
-        json.has("fault") ? Problem.fromJson(json.object("fault")) : null);
+        json.has("fault") ? ofInput(Problem.fromJson(json.object("fault"))) : null);
+  }
+
+  /** A seal cannot claim an outage, or its load would be tried for ever and hold up its table. */
+  private static Problem ofInput(Problem fault) {
+    return new Problem(
+        ErrorCode.BAD_INPUT, fault.message(), fault.file(), fault.line(), fault.column());
   }
 }
