@@ -5,6 +5,7 @@ import io.pgchute.core.connection.SqlErrors;
 import io.pgchute.core.db.Sessions;
 import io.pgchute.core.ledger.Backends;
 import io.pgchute.core.ledger.Entry;
+import io.pgchute.core.ledger.Lease;
 import io.pgchute.core.pipeline.LoadRun;
 import io.pgchute.core.pipeline.RunRules;
 import io.pgchute.core.result.ErrorCode;
@@ -56,13 +57,17 @@ final class Run {
   private final CountDownLatch stopped = new CountDownLatch(1);
   private volatile @Nullable TopicFeed feed;
 
-  Run(Shared shared, Work work, String owner, int lockedTries) {
+  Run(Shared shared, Work work, Lease lease, int lockedTries) {
     this.shared = shared;
     this.work = work;
     this.loadId = work.message().loadId();
     this.connector = shared.settings().name();
     this.lockedTries = lockedTries;
-    this.sessions = new Sessions(shared.settings().database(), Backends.nameFor(owner, loadId));
+    this.sessions =
+        new Sessions(
+            shared.settings().database(),
+            Backends.nameFor(lease.owner(), loadId),
+            lease::checkDatabase);
   }
 
   End perform() {

@@ -1,6 +1,7 @@
 package io.pgchute.connector.coordinator;
 
 import io.pgchute.connector.config.SinkSettings;
+import io.pgchute.core.ledger.Lease;
 import io.pgchute.topics.protocol.LoadQueue;
 import io.pgchute.topics.protocol.Work;
 import io.pgchute.topics.read.Consumers;
@@ -38,9 +39,9 @@ final class Runs implements AutoCloseable {
     return lockedTries.containsKey(work.message().loadId());
   }
 
-  void start(Work work, String owner) {
+  void start(Work work, Lease lease) {
     UUID loadId = work.message().loadId();
-    Run run = new Run(shared, work, owner, lockedTries.computeIfAbsent(loadId, id -> 0));
+    Run run = new Run(shared, work, lease, lockedTries.computeIfAbsent(loadId, id -> 0));
     running.put(loadId, run);
     if (stopped) {
       run.stop();

@@ -77,7 +77,7 @@ final class Term implements AutoCloseable {
           // The server may not have noticed that the last try's connection broke.
           Backends.end(control, work.message().loadId());
         }
-        runs.start(work, lease.owner());
+        runs.start(work, lease);
       }
       follow(control, queue);
     }

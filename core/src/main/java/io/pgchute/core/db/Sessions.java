@@ -1,6 +1,7 @@
 package io.pgchute.core.db;
 
 import io.pgchute.core.connection.Database;
+import io.pgchute.core.connection.SqlErrors;
 import io.pgchute.core.result.ErrorCode;
 import io.pgchute.core.result.LoadException;
 import java.sql.Connection;
@@ -13,17 +14,40 @@ import java.util.Set;
  * way to stop a thread that is blocked in COPY.
  */
 public final class Sessions implements AutoCloseable {
+  /** Throws unless a new connection is fit for the work. */
+  @FunctionalInterface
+  public interface Check {
+    void accept(Connection connection) throws SQLException;
+  }
+
   private final Database database;
+  private final Check check;
   private final String applicationName;
   private final Set<Connection> open = new HashSet<>();
   private boolean closed;
 
   public Sessions(Database database, String applicationName) {
+    this(database, applicationName, connection -> {});
+  }
+
+  public Sessions(Database database, String applicationName, Check check) {
     this.database = database;
+    this.check = check;
     this.applicationName = applicationName;
   }
 
   public Connection open() {
+    Connection connection = connect();
+    try {
+      check.accept(connection);
+      return connection;
+    } catch (SQLException | LoadException e) {
+      release(connection);
+      throw e instanceof SQLException failure ? SqlErrors.translate(failure) : (LoadException) e;
+    }
+  }
+
+  private Connection connect() {
     Connection connection = database.connect(applicationName);
     synchronized (this) {
       if (!closed) {

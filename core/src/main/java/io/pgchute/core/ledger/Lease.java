@@ -1,8 +1,11 @@
 package io.pgchute.core.ledger;
 
 import io.pgchute.core.db.Sql;
+import io.pgchute.core.result.ErrorCode;
+import io.pgchute.core.result.LoadException;
 import java.nio.charset.StandardCharsets;
 import java.sql.Connection;
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.Optional;
 import java.util.UUID;
@@ -13,6 +16,13 @@ import java.util.UUID;
  */
 public final class Lease {
   private static final String KEY = " where connector = ? and topic_id = ?";
+
+  // A failover or a restore changes one of the three, even behind a pooler that hides the break.
+  private static final String DATABASE =
+      "concat_ws(' ', (extract(epoch from pg_postmaster_start_time()) * 1000)::bigint,"
+          + " (select oid from pg_catalog.pg_database where datname = current_database()),"
+          + " to_regclass('pgchute.coordinators')::oid)";
+
   private static final String CREATE =
       "insert into pgchute.coordinators (connector, topic_id, epoch, token, beat, seen_at,"
           + " settled_offset) values (?, ?, 0, ?, 0, clock_timestamp(), ?) on conflict do nothing";
@@ -21,13 +31,15 @@ public final class Lease {
           + " set epoch = epoch + 1, token = ?, beat = beat + 1, seen_at = clock_timestamp()"
           + KEY
           + " and (? or token = ? or seen_at < clock_timestamp() - interval '20 seconds')"
-          + " returning epoch, beat, settled_offset";
+          + " returning epoch, beat, settled_offset, "
+          + DATABASE;
   // A renewal that a crash undoes only costs some reading, so it does not wait for the disk.
   private static final String RENEW =
       "update pgchute.coordinators"
           + " set beat = beat + 1, seen_at = clock_timestamp(), settled_offset = ?"
           + KEY
-          + " and token = ? and beat = ? and set_config('synchronous_commit', 'off', true) <> ''";
+          + (" and token = ? and beat = ? and " + DATABASE + " = ?")
+          + " and set_config('synchronous_commit', 'off', true) <> ''";
 
   /**
    * Whose row it is.
@@ -40,15 +52,17 @@ public final class Lease {
   private final Connection connection;
   private final Holder holder;
   private final long epoch;
+  private final String database;
   private long beat;
   private long settledOffset;
 
-  private Lease(Connection connection, Holder holder, long epoch, long beat, long settledOffset) {
+  private Lease(Connection connection, Holder holder, ResultSet row) throws SQLException {
     this.connection = connection;
     this.holder = holder;
-    this.epoch = epoch;
-    this.beat = beat;
-    this.settledOffset = settledOffset;
+    this.epoch = row.getLong(1);
+    this.beat = row.getLong(2);
+    this.settledOffset = row.getLong(3);
+    this.database = row.getString(4);
   }
 
   public static boolean exists(Connection connection, Holder holder) throws SQLException {
@@ -75,7 +89,7 @@ public final class Lease {
     return Sql.first(
         connection,
         TAKE,
-        row -> new Lease(connection, holder, row.getLong(1), row.getLong(2), row.getLong(3)),
+        row -> new Lease(connection, holder, row),
         holder.token(),
         holder.connector(),
         holder.topicId(),
@@ -90,10 +104,29 @@ public final class Lease {
   public boolean renew(long offset) throws SQLException {
     int updated =
         Sql.update(
-            connection, RENEW, offset, holder.connector(), holder.topicId(), holder.token(), beat);
+            connection,
+            RENEW,
+            offset,
+            holder.connector(),
+            holder.topicId(),
+            holder.token(),
+            beat,
+            database);
     beat++;
     settledOffset = offset;
     return updated == 1;
+  }
+
+  /**
+   * Throws unless a load's connection leads to the database that gave this lease. A restored one
+   * may lack the loads before it, or its cancellation. Any thread may call it.
+   */
+  public void checkDatabase(Connection other) throws SQLException {
+    if (!Sql.test(other, "select " + DATABASE + " = ?", database)) {
+      throw new LoadException(
+          ErrorCode.DATABASE_UNREACHABLE,
+          "The database was restarted or restored since the coordinator read its ledger.");
+    }
   }
 
   public long epoch() {
