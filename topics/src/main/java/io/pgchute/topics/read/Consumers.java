@@ -7,6 +7,7 @@ import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
+import java.util.function.Supplier;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.common.KafkaException;
 
@@ -18,11 +19,18 @@ public final class Consumers implements AutoCloseable {
   private static final int MAX_IDLE = 4;
 
   private final KafkaSettings settings;
+  private final Supplier<Consumer<byte[], ByteBuffer>> maker;
   private final Deque<Consumer<byte[], ByteBuffer>> idle = new ArrayDeque<>();
   private boolean closed;
 
   public Consumers(KafkaSettings settings) {
+    this(settings, () -> Clients.consumer(settings, FETCH_WAIT_MILLIS));
+  }
+
+  /** With consumers of another make, such as those of a modelled broker. */
+  public Consumers(KafkaSettings settings, Supplier<Consumer<byte[], ByteBuffer>> maker) {
     this.settings = settings;
+    this.maker = maker;
   }
 
   public KafkaSettings settings() {
@@ -35,7 +43,7 @@ public final class Consumers implements AutoCloseable {
         return idle.pop();
       }
     }
-    return Clients.consumer(settings, FETCH_WAIT_MILLIS);
+    return maker.get();
   }
 
   /** One that has failed is closed, whatever state it was left in. */
