@@ -20,6 +20,7 @@
     <module>file-bridge</module>
     <module>cli</module>
     <module>benchmarks</module>
+    <module>faults</module>
   </modules>
 
   <properties>

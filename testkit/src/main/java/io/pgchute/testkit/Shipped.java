@@ -44,6 +44,13 @@ public final class Shipped {
    */
   public static Map<String, String> sinkConnector(
       String bootstrapServers, TestDatabase database, String role) {
+    String url = "postgresql://" + database.host() + ":" + database.port() + "/" + database.name();
+    return sinkConnector(bootstrapServers, url, role);
+  }
+
+  /** The same for a database at any address. */
+  public static Map<String, String> sinkConnector(
+      String bootstrapServers, String url, String role) {
     JsonNode file;
     try {
       file = new ObjectMapper().readTree(config("sink-connector.json").toFile());
@@ -54,9 +61,7 @@ public final class Shipped {
     settings.put("name", file.get("name").asText());
     file.get("config").properties().forEach(e -> settings.put(e.getKey(), e.getValue().asText()));
     settings.replace("kafka.bootstrap.servers", bootstrapServers);
-    settings.replace(
-        "connection.url",
-        "postgresql://" + database.host() + ":" + database.port() + "/" + database.name());
+    settings.replace("connection.url", url);
     settings.replace("connection.user", role);
     return settings;
   }

@@ -1,0 +1,61 @@
+package io.pgchute.faults;
+
+import io.pgchute.testkit.Shipped;
+import io.pgchute.testkit.TcpProxy;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.util.UUID;
+import java.util.concurrent.ExecutionException;
+
+/** Everything that a run starts. The connector reaches the database through the proxy. */
+record Deployment(
+    Postgres postgres, TcpProxy proxy, Broker broker, Workers workers, Bridge bridge, Inbox inbox) {
+  private static final String ROLE = "pgchute";
+
+  /** Returns once it takes loads. Whatever it has started by then, or by a failure, is in scope. */
+  static Deployment start(Path run, Scope scope, Waits waits)
+      throws IOException, InterruptedException, SQLException {
+    Processes processes = scope.open(Processes::new);
+    waits.watch(processes::check);
+    Broker broker = scope.open(() -> new Broker(run, processes));
+    broker.launch();
+    Postgres postgres = scope.open(() -> new Postgres(run));
+    TcpProxy proxy = scope.open(() -> TcpProxy.to("127.0.0.1", postgres.port()));
+    Sql sql = postgres.sql();
+    String password = UUID.randomUUID().toString();
+    Tables.create(sql);
+    sql.execute(
+        ("create role " + ROLE + " login password '" + password + "';")
+            + ("grant create on database postgres to " + ROLE + ";")
+            + ("grant select, insert on all tables in schema public to " + ROLE));
+
+    waits.until("the broker is up", broker::answers);
+    Workers workers = new Workers(run, processes, waits, broker.address(), password);
+    workers.launchBoth();
+    String url = "postgresql://127.0.0.1:" + proxy.port() + "/postgres";
+    workers.createConnector(Shipped.sinkConnector(broker.address(), url, ROLE));
+    Inbox inbox = new Inbox(Files.createDirectory(run.resolve("inbox")));
+    Bridge bridge = new Bridge(run, processes, inbox, broker.address());
+    bridge.launch();
+    Deployment deployment = new Deployment(postgres, proxy, broker, workers, bridge, inbox);
+    waits.until("a coordinator has started", () -> !deployment.coordinatorToken().isEmpty());
+    Gate.install(sql);
+    return deployment;
+  }
+
+  Sql sql() {
+    return postgres.sql();
+  }
+
+  boolean hasSettledAll() throws SQLException, ExecutionException, InterruptedException {
+    long settled = Long.parseLong(sql().value("select settled_offset from pgchute.coordinators"));
+    return settled == broker.written(Broker.LOADS);
+  }
+
+  /** Differs for each coordinator that takes over. */
+  String coordinatorToken() throws SQLException {
+    return sql().value("select token from pgchute.coordinators");
+  }
+}

@@ -1,0 +1,35 @@
+package io.pgchute.faults;
+
+import java.util.List;
+import java.util.Locale;
+
+/** The kinds of fault, each with the stages at which it can make a difference. */
+enum Fault {
+  KILL_BROKER(Stage.values()),
+  KILL_COORDINATOR(Stage.values()),
+  KILL_OTHER_WORKER(Stage.values()),
+  KILL_BRIDGE(Stage.values()),
+  KILL_POSTGRES(Stage.values()),
+  FREEZE_COORDINATOR(Stage.values()),
+  CUT_BEFORE_COMMIT(Stage.COPYING),
+  CUT_AFTER_COMMIT(Stage.COPYING),
+  ALTER_TABLE(Stage.SEALED),
+  DELETE_BATCHES(Stage.SEALED),
+  RESET_OFFSETS(Stage.values());
+
+  @SuppressWarnings("ImmutableEnumChecker") // List.of is immutable.
+  private final List<Stage> stages;
+
+  Fault(Stage... stages) {
+    this.stages = List.of(stages);
+  }
+
+  List<Stage> stages() {
+    return stages;
+  }
+
+  @Override
+  public String toString() {
+    return name().toLowerCase(Locale.ROOT).replace('_', '-');
+  }
+}

@@ -1,0 +1,54 @@
+package io.pgchute.faults;
+
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Waits on conditions, and gives up early when something has gone wrong meanwhile. */
+final class Waits {
+  /** Long enough for a slow machine. Whatever takes longer is stuck. */
+  static final Duration LIMIT = Duration.ofMinutes(4);
+
+  private static final long LONGEST_PAUSE_MILLIS = 100;
+
+  /** An exception other than a {@link SuiteFailure} means "not yet": servers come and go here. */
+  interface Condition {
+    boolean holds() throws Exception;
+  }
+
+  private final List<Runnable> alarms = new ArrayList<>();
+
+  /** Adds a check that throws a {@link SuiteFailure} to end any wait. */
+  void watch(Runnable alarm) {
+    alarms.add(alarm);
+  }
+
+  void checkAlarms() {
+    alarms.forEach(Runnable::run);
+  }
+
+  void until(String what, Condition condition) throws InterruptedException {
+    until(what, LONGEST_PAUSE_MILLIS, condition);
+  }
+
+  void until(String what, long pauseMillis, Condition condition) throws InterruptedException {
+    long started = System.nanoTime();
+    String trouble = "";
+    while (System.nanoTime() - started < LIMIT.toNanos()) {
+      checkAlarms();
+      try {
+        if (condition.holds()) {
+          return;
+        }
+        trouble = "";
+      } catch (SuiteFailure | InterruptedException e) {
+        throw e;
+      } catch (Exception e) {
+        trouble = " The last try gave " + e;
+      }
+      Thread.sleep(pauseMillis);
+    }
+    throw new SuiteFailure(
+        "Stuck: waited " + LIMIT.toMinutes() + " minutes until " + what + "." + trouble);
+  }
+}

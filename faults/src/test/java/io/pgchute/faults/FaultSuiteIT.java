@@ -1,0 +1,44 @@
+package io.pgchute.faults;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.pgchute.testkit.Shipped;
+import java.io.IOException;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class FaultSuiteIT {
+  @Test
+  void everyFileLoadsExactlyOnceThroughEveryKindOfFault() throws IOException {
+    Path folder = Shipped.root().resolve("faults/target");
+
+    Suite.Report report = run(folder, "--seed=1", "--faults=" + Fault.values().length);
+
+    System.out.println(report.tally().table() + report.summary());
+    assertThat(report.failure()).isNull();
+    assertThat(report.tally().injected())
+        .map(Tally.Hit::fault)
+        .containsExactlyInAnyOrder(Fault.values());
+    assertThat(report.tally().injected()).allMatch(Tally.Hit::inFlight);
+    assertNoProcessIsLeft();
+  }
+
+  @Test
+  void withoutTheFenceItFindsDoubledRows(@TempDir Path folder) throws IOException {
+    Suite.Report report =
+        run(folder, "--seed=2", "--faults=3", "--only=cut-after-commit", "--no-fence");
+
+    assertThat(report.failure()).contains("FAILED with seed 2", "Doubled rows", folder.toString());
+    assertThat(folder).isDirectoryRecursivelyContaining("glob:**/worker-1/worker.log");
+    assertNoProcessIsLeft();
+  }
+
+  private static Suite.Report run(Path folder, String... arguments) throws IOException {
+    return new Suite(Options.parse(arguments), folder, System.out).run();
+  }
+
+  private static void assertNoProcessIsLeft() {
+    assertThat(ProcessHandle.current().descendants().map(ProcessHandle::info)).isEmpty();
+  }
+}
