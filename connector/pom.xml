@@ -36,6 +36,12 @@
     </dependency>
     <dependency>
       <groupId>io.pgchute</groupId>
+      <artifactId>pgchute-file-bridge</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.pgchute</groupId>
       <artifactId>pgchute-testkit</artifactId>
       <version>${project.version}</version>
       <scope>test</scope>

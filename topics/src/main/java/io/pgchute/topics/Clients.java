@@ -8,6 +8,7 @@ import java.net.ConnectException;
 import java.net.InetSocketAddress;
 import java.net.Socket;
 import java.nio.ByteBuffer;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.function.Supplier;
@@ -17,6 +18,7 @@ import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.errors.InterruptException;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.apache.kafka.common.serialization.ByteBufferDeserializer;
@@ -67,6 +69,21 @@ public final class Clients {
         settings,
         () ->
             new KafkaConsumer<>(config, new ByteArrayDeserializer(), new ByteBufferDeserializer()));
+  }
+
+  /** Gives unsent messages a second to leave. An interrupt cuts that short, and stays set. */
+  public static void close(Producer<?, ?> producer) {
+    boolean interrupted = Thread.interrupted();
+    try {
+      producer.close(Duration.ofSeconds(1));
+    } catch (InterruptException e) {
+      // It has closed all the same.
+      interrupted = true;
+    } finally {
+      if (interrupted) {
+        Thread.currentThread().interrupt();
+      }
+    }
   }
 
   static Admin admin(KafkaSettings settings) {

@@ -7,7 +7,6 @@ import io.pgchute.topics.Clients;
 import io.pgchute.topics.KafkaErrors;
 import io.pgchute.topics.KafkaSettings;
 import io.pgchute.topics.message.Status;
-import java.time.Duration;
 import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
@@ -82,7 +81,7 @@ final class StatusWriter implements AutoCloseable {
     } catch (InterruptedException e) {
       interrupted = true;
     }
-    producer.close(Duration.ofSeconds(1));
+    Clients.close(producer);
     if (interrupted) {
       Thread.currentThread().interrupt();
     }

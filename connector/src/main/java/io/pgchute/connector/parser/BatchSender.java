@@ -52,7 +52,7 @@ final class BatchSender implements AutoCloseable {
   @Override
   public void close() {
     if (producer != null) {
-      producer.close(Duration.ofSeconds(1));
+      Clients.close(producer);
     }
   }
 

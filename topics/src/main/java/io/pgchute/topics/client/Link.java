@@ -6,7 +6,6 @@ import io.pgchute.topics.Clients;
 import io.pgchute.topics.KafkaSettings;
 import io.pgchute.topics.TopicLayout;
 import io.pgchute.topics.Topics;
-import java.time.Duration;
 import java.util.List;
 import org.apache.kafka.clients.producer.Producer;
 import org.jspecify.annotations.Nullable;
@@ -81,12 +80,7 @@ final class Link implements AutoCloseable {
       tail.close();
     }
     if (producer != null) {
-      // Long enough for an Abort to leave, which is all that may be unsent.
-      boolean interrupted = Thread.interrupted();
-      producer.close(Duration.ofSeconds(1));
-      if (interrupted) {
-        Thread.currentThread().interrupt();
-      }
+      Clients.close(producer);
     }
   }
 
