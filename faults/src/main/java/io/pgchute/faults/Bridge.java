@@ -7,11 +7,12 @@ import java.nio.file.Path;
 import java.util.List;
 
 /** The process of {@code pgchute watch}, from the packaged command. */
-record Bridge(Path run, Processes processes, Inbox inbox, String broker) {
+record Bridge(Path run, Processes processes, Inbox inbox, String broker) implements Service {
   private static final String NAME = "bridge";
 
   /** Not through the launcher, which would start a build if a source were saved during the run. */
-  void launch() throws IOException {
+  @Override
+  public void launch() throws IOException {
     Path target = Shipped.root().resolve("cli/target");
     String classPath = target.resolve("pgchute-cli.jar") + File.pathSeparator + target + "/lib/*";
     Jvm jvm = new Jvm(classPath, List.of("-Xmx256m"), run.resolve("bridge.log"));
@@ -30,7 +31,8 @@ record Bridge(Path run, Processes processes, Inbox inbox, String broker) {
                 "--force"));
   }
 
-  void kill() throws IOException {
+  @Override
+  public void kill() throws IOException {
     processes.kill(NAME);
   }
 }

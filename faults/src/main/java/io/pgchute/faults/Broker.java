@@ -14,7 +14,7 @@ import org.apache.kafka.clients.admin.TopicDescription;
 import org.apache.kafka.common.TopicPartition;
 
 /** The Kafka broker's process, and what the suite asks of its topics. */
-final class Broker implements AutoCloseable {
+final class Broker implements Service, AutoCloseable {
   static final String LOADS = "pgchute.loads";
   static final String CHUNKS = "pgchute.chunks";
   static final String BATCHES = "pgchute.batches.pgchute";
@@ -50,14 +50,16 @@ final class Broker implements AutoCloseable {
     return "127.0.0.1:" + port;
   }
 
-  void launch() throws IOException {
+  @Override
+  public void launch() throws IOException {
     Jvm jvm =
         new Jvm(System.getProperty("java.class.path"), OPTIONS, dir.resolveSibling("broker.log"));
     processes.start(
         NAME, () -> jvm.launch(BrokerMain.class.getName(), dir.toString(), Integer.toString(port)));
   }
 
-  void kill() throws IOException {
+  @Override
+  public void kill() throws IOException {
     processes.kill(NAME);
   }
 

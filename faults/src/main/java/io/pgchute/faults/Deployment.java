@@ -21,7 +21,7 @@ record Deployment(
     waits.watch(processes::check);
     Broker broker = scope.open(() -> new Broker(run, processes));
     broker.launch();
-    Postgres postgres = scope.open(() -> new Postgres(run));
+    Postgres postgres = scope.open(() -> new Postgres(run, waits));
     TcpProxy proxy = scope.open(() -> TcpProxy.to("127.0.0.1", postgres.port()));
     Sql sql = postgres.sql();
     String password = UUID.randomUUID().toString();
@@ -43,6 +43,15 @@ record Deployment(
     waits.until("a coordinator has started", () -> !deployment.coordinatorToken().isEmpty());
     Gate.install(sql);
     return deployment;
+  }
+
+  Service victimOf(Fault kill) {
+    return switch (kill) {
+      case KILL_BROKER -> broker;
+      case KILL_BRIDGE -> bridge;
+      case KILL_POSTGRES -> postgres;
+      default -> throw new IllegalArgumentException(kill + " has no one victim.");
+    };
   }
 
   Sql sql() {

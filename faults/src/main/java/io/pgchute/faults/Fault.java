@@ -28,6 +28,21 @@ enum Fault {
     return stages;
   }
 
+  /** Whether another fault may strike before the loads have recovered from this one. */
+  boolean mayLead() {
+    return this != ALTER_TABLE && this != DELETE_BATCHES && this != RESET_OFFSETS;
+  }
+
+  /** Whether it can strike in any state of the others. A worker's role is unclear in an outage. */
+  boolean mayFollow() {
+    return this == KILL_BROKER || this == KILL_BRIDGE || this == KILL_POSTGRES;
+  }
+
+  /** Whether clients are left waiting, so that a long one runs into their timeouts. */
+  boolean isOutage() {
+    return this == KILL_BROKER || this == KILL_POSTGRES || this == FREEZE_COORDINATOR;
+  }
+
   @Override
   public String toString() {
     return name().toLowerCase(Locale.ROOT).replace('_', '-');

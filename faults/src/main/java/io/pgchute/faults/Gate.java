@@ -68,12 +68,8 @@ final class Gate implements AutoCloseable {
   }
 
   /** Lets the load go on. It may be called again, and after the server was killed. */
-  void open() throws SQLException {
-    connection.close();
-  }
-
   @Override
   public void close() throws SQLException {
-    open();
+    connection.close();
   }
 }

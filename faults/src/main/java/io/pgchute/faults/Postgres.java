@@ -7,7 +7,7 @@ import java.nio.file.Path;
 import java.util.Map;
 
 /** The database server, which comes back on the same port after a kill. */
-final class Postgres implements AutoCloseable {
+final class Postgres implements Service, AutoCloseable {
   // A kill loses what a process holds and not what the kernel does, so syncing would prove nothing.
   private static final Map<String, String> SETTINGS =
       Map.of(
@@ -16,6 +16,7 @@ final class Postgres implements AutoCloseable {
           "jit", "off",
           "log_line_prefix", "%m [%p] %a ");
 
+  private final Waits waits;
   private final Path dir;
   private final int port;
   private final Sql sql;
@@ -23,7 +24,8 @@ final class Postgres implements AutoCloseable {
   private int lives;
   private boolean closed;
 
-  Postgres(Path run) throws IOException {
+  Postgres(Path run, Waits waits) throws IOException {
+    this.waits = waits;
     dir = Files.createDirectories(run.resolve("postgres"));
     Files.writeString(dir.resolve("port"), Integer.toString(Ports.lasting()));
     server = EmbeddedPostgres.start(dir, SETTINGS);
@@ -44,7 +46,8 @@ final class Postgres implements AutoCloseable {
   }
 
   /** Sends SIGKILL to every process of the server, so that none can write another byte. */
-  synchronized void kill() throws IOException, InterruptedException {
+  @Override
+  public synchronized void kill() throws IOException, InterruptedException {
     long pid = Long.parseLong(Files.readAllLines(dir.resolve("cluster/postmaster.pid")).get(0));
     ProcessHandle postmaster = ProcessHandle.of(pid).orElseThrow();
     try {
@@ -58,8 +61,13 @@ final class Postgres implements AutoCloseable {
     Files.move(dir.resolve("server.log"), dir.resolve("server." + ++lives + ".log"));
   }
 
-  /** Throws a {@code StackException} while a killed process still holds the shared memory. */
-  synchronized void restart() {
+  /** A server refuses to start while a killed process still holds its shared memory. */
+  @Override
+  public void launch() throws InterruptedException {
+    waits.retry("PostgreSQL is back", this::restart);
+  }
+
+  private synchronized void restart() {
     if (closed) {
       throw new SuiteFailure("The run was stopped.");
     }

@@ -22,37 +22,41 @@ final class Schedule {
     this.kinds = EnumSet.copyOf(kinds);
   }
 
-  Step next() {
+  /** The next step, which has two faults only if there is {@code room} for that many. */
+  Step next(int room) {
     if (deck.isEmpty()) {
       deck.addAll(kinds);
       Collections.shuffle(deck, random);
     }
     Fault fault = deck.remove(0);
+    boolean pair = fault.mayLead() && !deck.isEmpty() && deck.get(0).mayFollow() && room > 1;
+    Fault second = pair && random.nextBoolean() ? deck.remove(0) : null;
     Stage stage = fault.stages().get(random.nextInt(fault.stages().size()));
     // Nothing holds a load that is being published, so only a long one is still at it when hit.
     InputFile target = file(stage == Stage.PUBLISHING ? MAX_ROWS / 2 : 1000);
-    List<InputFile> bystanders = List.of(file(300), file(3));
-    boolean held = stage != Stage.PUBLISHING && stage != Stage.REPORTING;
-    int delay = random.nextInt(held ? 300 : 10);
-    return new Step(fault, stage, target, bystanders, delay, random.nextInt());
+    List<InputFile> its = List.of(target, file(300), file(3));
+    return new Step(fault, second, stage, its, pauses(fault, stage), random.nextInt());
   }
 
   /**
-   * The same step on copies of its files, after one that took no effect. It draws nothing, so the
-   * later steps are the same however many repeats a machine needs.
+   * The first fault of a step again, on copies of its files, after it took no effect. It draws
+   * nothing, so the later steps are the same however many repeats a machine needs.
    */
   Step repeat(Step step) {
     List<InputFile> copies =
         step.files().stream()
             .map(f -> new InputFile(++files, f.table(), f.rows(), f.seed()))
             .toList();
-    return new Step(
-        step.fault(),
-        step.stage(),
-        copies.get(0),
-        copies.subList(1, copies.size()),
-        step.delayMillis(),
-        step.variant());
+    return new Step(step.fault(), null, step.stage(), copies, step.pauses(), step.variant());
+  }
+
+  /** One outage in four outlasts some or all of the clients' timeouts, which reach 30 seconds. */
+  private Step.Pauses pauses(Fault fault, Stage stage) {
+    boolean lasts = fault.isOutage() && random.nextInt(4) == 0;
+    return new Step.Pauses(
+        random.nextInt(stage.isHeld() ? 300 : 10),
+        random.nextInt(4000),
+        lasts ? random.nextInt(10_000, 40_000) : 0);
   }
 
   /** Sizes are spread evenly over their orders of magnitude. */

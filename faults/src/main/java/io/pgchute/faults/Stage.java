@@ -19,6 +19,11 @@ enum Stage {
     this.phrase = phrase;
   }
 
+  /** Whether the load is sure to be there still when the fault strikes. */
+  boolean isHeld() {
+    return this != PUBLISHING && this != REPORTING;
+  }
+
   String phrase() {
     return phrase;
   }

@@ -1,25 +1,35 @@
 package io.pgchute.faults;
 
 import java.util.List;
-import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
- * One fault, aimed at one file's load.
+ * One fault, aimed at one file's load, and sometimes a second that follows it closely.
  *
- * @param bystanders files whose loads run freely, and are hit wherever they happen to be
- * @param delayMillis from reaching the stage until the fault
+ * @param files the target, and then bystanders, which load freely and are hit wherever they are
  * @param variant chooses among the ways to inject the fault
  */
 record Step(
     Fault fault,
+    @Nullable Fault second,
     Stage stage,
-    InputFile target,
-    List<InputFile> bystanders,
-    int delayMillis,
+    List<InputFile> files,
+    Pauses pauses,
     int variant) {
 
-  List<InputFile> files() {
-    return Stream.concat(Stream.of(target), bystanders.stream()).toList();
+  /** In milliseconds: from the stage to the fault, from there to the second, and to the repair. */
+  record Pauses(int first, int second, int repair) {}
+
+  InputFile target() {
+    return files.get(0);
+  }
+
+  List<InputFile> bystanders() {
+    return files.subList(1, files.size());
+  }
+
+  List<Fault> faults() {
+    return second == null ? List.of(fault) : List.of(fault, second);
   }
 
   /** One of the variant's independent coin tosses. */
@@ -29,6 +39,8 @@ record Step(
 
   @Override
   public String toString() {
-    return fault + " at " + target + ", " + stage.phrase();
+    return (fault + " at " + target() + ", " + stage.phrase())
+        + (pauses.repair() == 0 ? "" : ", for " + pauses.repair() / 1000 + " s")
+        + (second == null ? "" : ", and then " + second);
   }
 }

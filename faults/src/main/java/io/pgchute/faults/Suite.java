@@ -71,9 +71,9 @@ final class Suite {
     waits.watch(onlooker::check);
     Audit audit = new Audit(deployment.sql(), deployment.inbox());
     Schedule schedule = new Schedule(options.seed, options.kinds);
-    for (int number = 1; number <= options.faults; number++) {
-      Step step = schedule.next();
-      for (int repeats = 0; !play(number, step, deployment, onlooker, audit); repeats++) {
+    while (tally.injected().size() < options.faults) {
+      Step step = schedule.next(options.faults - tally.injected().size());
+      for (int repeats = 0; !play(step, deployment, onlooker, audit); repeats++) {
         if (repeats == MAX_REPEATS) {
           throw new SuiteFailure(
               "The fault took no effect, though repeated " + repeats + " times.");
@@ -96,17 +96,17 @@ final class Suite {
     return summary(deployment.postgres().describe(), onlooker.looks());
   }
 
-  private boolean play(int number, Step step, Deployment deployment, Onlooker onlooker, Audit audit)
+  private boolean play(Step step, Deployment deployment, Onlooker onlooker, Audit audit)
       throws Exception {
-    doing = "fault " + number + " of " + options.faults + ", " + step;
+    doing = "fault " + (tally.injected().size() + 1) + " of " + options.faults + ", " + step;
     say(doing);
     files.addAll(step.files());
     onlooker.follow(files.subList(Math.max(0, files.size() - FOLLOWED), files.size()));
-    Tally.Hit hit = Round.play(deployment, waits, step);
-    tally.add(hit);
+    List<Tally.Hit> hits = Round.play(deployment, waits, step);
+    hits.forEach(tally::add);
     audit.check(step.files());
     deployment.workers().checkTasks();
-    return hit.tookEffect();
+    return hits.get(0).tookEffect();
   }
 
   private String summary(String server, long looks) {

@@ -13,7 +13,9 @@ final class Tally {
    * @param inFlight the bridge had taken a file and not yet filed it
    * @param inTransaction a load's transaction was open
    */
-  record Hit(Fault fault, boolean tookEffect, boolean inFlight, boolean inTransaction) {}
+  record Scene(boolean inFlight, boolean inTransaction) {}
+
+  record Hit(Fault fault, boolean tookEffect, Scene scene) {}
 
   private final List<Hit> hits = new ArrayList<>();
 
@@ -40,8 +42,8 @@ final class Tally {
     return LINE.formatted(
         name,
         counted.size(),
-        counted.stream().filter(Hit::inFlight).count(),
-        counted.stream().filter(Hit::inTransaction).count(),
+        counted.stream().filter(hit -> hit.scene().inFlight()).count(),
+        counted.stream().filter(hit -> hit.scene().inTransaction()).count(),
         some.size() - counted.size());
   }
 }

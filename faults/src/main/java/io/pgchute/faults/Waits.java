@@ -16,6 +16,10 @@ final class Waits {
     boolean holds() throws Exception;
   }
 
+  interface Attempt {
+    void run() throws Exception;
+  }
+
   private final List<Runnable> alarms = new ArrayList<>();
 
   /** Adds a check that throws a {@link SuiteFailure} to end any wait. */
@@ -25,6 +29,16 @@ final class Waits {
 
   void checkAlarms() {
     alarms.forEach(Runnable::run);
+  }
+
+  /** Tries until it throws nothing. */
+  void retry(String what, Attempt attempt) throws InterruptedException {
+    until(
+        what,
+        () -> {
+          attempt.run();
+          return true;
+        });
   }
 
   void until(String what, Condition condition) throws InterruptedException {

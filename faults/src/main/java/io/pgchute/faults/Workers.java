@@ -94,7 +94,7 @@ final class Workers {
       try {
         tasks(worker);
         return;
-      } catch (UncheckedIOException e) {
+      } catch (UncheckedIOException | IllegalStateException e) {
         // It is starting, and the other one knows as much.
       }
     }
@@ -132,7 +132,7 @@ final class Workers {
   private String persist(String what, String method, String path, @Nullable Object body)
       throws InterruptedException {
     StringBuilder answer = new StringBuilder();
-    waits.until(
+    waits.retry(
         what,
         () -> {
           ConnectRest.Reply reply = both.get(0).rest().send(method, path, body);
@@ -140,7 +140,6 @@ final class Workers {
             throw new IOException(reply.toString());
           }
           answer.append(reply.body());
-          return true;
         });
     return answer.toString();
   }

@@ -19,19 +19,32 @@ class ScheduleTest {
 
   @Test
   void everyKindComesBeforeAnyComesAgain() {
-    assertThat(steps(3, ALL.size())).map(Step::fault).containsExactlyInAnyOrderElementsOf(ALL);
+    List<Fault> faults = steps(3, 100).stream().flatMap(step -> step.faults().stream()).toList();
+
+    for (int at = 0; at + ALL.size() <= faults.size(); at += ALL.size()) {
+      assertThat(faults.subList(at, at + ALL.size())).containsExactlyInAnyOrderElementsOf(ALL);
+    }
+  }
+
+  @Test
+  void someFaultsComeInPairsButOnlyWhereThereIsRoom() {
+    Schedule schedule = new Schedule(3, ALL);
+
+    assertThat(steps(3, 100)).anyMatch(step -> step.faults().size() == 2);
+    assertThat(Stream.generate(() -> schedule.next(1)).limit(100))
+        .allMatch(step -> step.faults().size() == 1);
   }
 
   @Test
   void repeatTakesNewFilesAndLeavesTheLaterFaultsAlone() {
     Schedule schedule = new Schedule(5, ALL);
-    Step first = schedule.next();
+    Step first = schedule.next(2);
 
     Step again = schedule.repeat(first);
 
     assertThat(again.fault()).isEqualTo(first.fault());
     assertThat(again.files()).map(InputFile::number).containsExactly(4, 5, 6);
-    assertThat(schedule.next())
+    assertThat(schedule.next(2))
         .usingRecursiveComparison()
         .ignoringFieldsMatchingRegexes(".*number")
         .isEqualTo(steps(5, 2).get(1));
@@ -47,6 +60,7 @@ class ScheduleTest {
   }
 
   private static List<Step> steps(long seed, int count) {
-    return Stream.generate(new Schedule(seed, ALL)::next).limit(count).toList();
+    Schedule schedule = new Schedule(seed, ALL);
+    return Stream.generate(() -> schedule.next(2)).limit(count).toList();
   }
 }
