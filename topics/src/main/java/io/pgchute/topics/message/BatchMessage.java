@@ -5,6 +5,7 @@ import io.pgchute.core.batch.ChunkStamp;
 import io.pgchute.core.batch.RowLines;
 import io.pgchute.core.input.StreamHead;
 import io.pgchute.core.json.JsonObject;
+import io.pgchute.core.result.ErrorCode;
 import io.pgchute.core.result.Problem;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
@@ -61,18 +62,18 @@ public record BatchMessage(StreamHead head, Batch batch, long chunkOffset) {
           new ChunkStamp(
               message.place().stream(),
               message.place().sequence(),
-              small(json, "chunkSize"),
-              small(json, "chunkRecords"),
-              small(json, "chunkChecksum"));
+              Body.count(json, "chunkSize"),
+              Body.count(json, "chunkRecords"),
+              Math.toIntExact(json.integer("chunkChecksum")));
       Batch batch =
           new Batch(
               chunk,
               UUID.fromString(json.string("fingerprint")),
-              small(json, "rows"),
-              small(json, "skipped"),
+              Body.count(json, "rows"),
+              Body.count(json, "skipped"),
               lines,
               body.rest(),
-              json.has("fault") ? Problem.fromJson(json.object("fault")) : null,
+              json.has("fault") ? badRow(json.object("fault")) : null,
               json.string("parser"),
               json.integer("parseNanos"));
       StreamHead head = StreamHead.fromJson(json.object("head"));
@@ -82,7 +83,12 @@ public record BatchMessage(StreamHead head, Batch batch, long chunkOffset) {
     }
   }
 
-  private static int small(JsonObject json, String name) {
-    return Math.toIntExact(json.integer(name));
+  /** A fault that claimed an outage would have its load tried for as long as the batch is kept. */
+  private static Problem badRow(JsonObject json) throws UnreadableMessage {
+    Problem fault = Problem.fromJson(json);
+    if (fault.code() != ErrorCode.BAD_ROW) {
+      throw new UnreadableMessage("its fault is not that of a row");
+    }
+    return fault;
   }
 }

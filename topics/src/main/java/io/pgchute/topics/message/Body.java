@@ -27,6 +27,15 @@ final class Body {
     return ByteBuffer.allocate(Integer.BYTES + text.length).putInt(text.length).put(text).flip();
   }
 
+  /** A field that counts something within one chunk. */
+  static int count(JsonObject json, String name) {
+    long count = json.integer(name);
+    if (count < 0) {
+      throw new IllegalArgumentException(name + " is negative");
+    }
+    return Math.toIntExact(count);
+  }
+
   long remaining() {
     return remaining;
   }

@@ -42,7 +42,7 @@ public record ChunkMessage(JsonObject spec, List<String> connectors, StreamHead 
               message.place().sequence(),
               json.integer("firstLine"),
               json.integer("offset"),
-              Math.toIntExact(json.integer("records")),
+              Body.count(json, "records"),
               body.take(body.remaining()));
       return new ChunkMessage(
           json.object("spec"),

@@ -2,6 +2,7 @@ package io.pgchute.topics.message;
 
 import io.pgchute.core.json.JsonObject;
 import io.pgchute.core.result.LoadResult;
+import io.pgchute.core.result.LoadState;
 import io.pgchute.core.result.Problem;
 import io.pgchute.core.result.Progress;
 import java.nio.ByteBuffer;
@@ -27,8 +28,13 @@ public sealed interface Status {
 
     @Override
     public byte[] toBytes() {
-      JsonObject json = from(connector).put("result", result.toJson(true));
-      return Message.small(Kind.OUTCOME, result.loadId(), Envelope.NO_ID, json);
+      byte[] whole = bytesOf(result);
+      return whole.length <= Message.PART_BYTES ? whole : bytesOf(Abridged.of(result));
+    }
+
+    private byte[] bytesOf(LoadResult told) {
+      JsonObject json = from(connector).put("result", told.toJson(true));
+      return Message.small(Kind.OUTCOME, told.loadId(), Envelope.NO_ID, json);
     }
   }
 
@@ -74,7 +80,7 @@ public sealed interface Status {
       JsonObject json = new Body(message.body()).json();
       String connector = json.string("connector");
       return switch (message.kind()) {
-        case OUTCOME -> new Outcome(connector, LoadResult.fromJson(json.object("result")));
+        case OUTCOME -> new Outcome(connector, decided(json.object("result")));
         case PROGRESS -> new Running(connector, message.loadId(), progress(json));
         default -> {
           message.require(Kind.HEALTH);
@@ -85,6 +91,14 @@ public sealed interface Status {
     } catch (RuntimeException e) {
       throw UnreadableMessage.damaged(e);
     }
+  }
+
+  private static LoadResult decided(JsonObject json) throws UnreadableMessage {
+    LoadResult result = LoadResult.fromJson(json);
+    if (result.state() == LoadState.PENDING) {
+      throw new UnreadableMessage("it is an outcome that decides nothing");
+    }
+    return result;
   }
 
   private static Progress progress(JsonObject json) {
