@@ -28,6 +28,7 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <kafka.version>4.4.0</kafka.version>
     <slf4j.version>2.0.17</slf4j.version>
+    <test.jit/>
   </properties>
 
   <dependencyManagement>
@@ -133,7 +134,7 @@
           <version>3.6.1</version>
           <configuration>
             <!-- An odd zone and locale, so that any reliance on JVM defaults shows. -->
-            <argLine>-Xmx1g -XX:+UseSerialGC -Duser.timezone=Pacific/Chatham -Duser.language=tr -Duser.country=TR</argLine>
+            <argLine>-Xmx1g -XX:+UseSerialGC -Duser.timezone=Pacific/Chatham -Duser.language=tr -Duser.country=TR ${test.jit}</argLine>
             <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
             <systemPropertyVariables>
               <pgchute.root>${maven.multiModuleProjectDirectory}</pgchute.root>

@@ -12,6 +12,11 @@
   <artifactId>pgchute-topics</artifactId>
   <description>The messages, their publisher and readers, and topic set-up</description>
 
+  <properties>
+    <!-- The simulation is over before the optimising compiler would pay for itself. -->
+    <test.jit>-XX:TieredStopAtLevel=1</test.jit>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.pgchute</groupId>
@@ -33,4 +38,18 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <systemPropertyVariables>
+            <!-- The simulation gives the readers thousands of things to warn of. -->
+            <org.slf4j.simpleLogger.log.io.pgchute.topics.read>error</org.slf4j.simpleLogger.log.io.pgchute.topics.read>
+          </systemPropertyVariables>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
 </project>
