@@ -78,4 +78,23 @@ class ValuesTest extends OnBothRoutes {
     assertThat(rows()).containsExactly("1|pg_class|a\tb\\N\r\nc", "2|∅|\\N", "3|∅|\\.");
     assertThat(result.notes()).singleElement().asString().contains("text COPY", "\"r\"");
   }
+
+  @Test
+  void quotedEmptyFieldIsNullOnlyWhereTheTypeHasNoEmptyValue() {
+    table("n int, d date, j jsonb, v text, b bytea");
+    String file = "n,d,j,v,b\n'','','','x',''\n'','','','',''\n,,,'',\n".replace('\'', '"');
+
+    assertBadRow(load(file, "quoting=copy"), 2, "n");
+    assertBadRow(load(file, "null=NA"), 2, "n");
+    assertBadRow(load(file, "force-not-null=d"), 2, "d");
+    assertThat(load(file).rows().skipped()).isEqualTo(1);
+    assertThat(rows()).containsExactly("∅|∅|∅|x|\\x", "∅|∅|∅||∅");
+  }
+
+  @Test
+  void wordForNoValueIsRefusedWithTheOptionThatTakesIt() {
+    String file = "id,v\nn/a,\n1,\n";
+
+    assertThat(assertBadRow(load(file), 2, "id")).contains("--null 'n/a' --null ''");
+  }
 }

@@ -41,12 +41,25 @@ final class RecordShape {
     if (keepBlankRows || count > most) {
       return false;
     }
+    boolean anyQuoted = false;
     for (int field = 0; field < count; field++) {
-      if (record.end(field) > record.start(field) || record.quoted(field)) {
+      if (record.end(field) > record.start(field)) {
         return false;
       }
+      anyQuoted |= record.quoted(field);
     }
-    return true;
+    return !anyQuoted || (count > 1 && quotesMeanNothing(record));
+  }
+
+  /** Quotes in a column that has no empty value show that their writer quotes every field. */
+  private boolean quotesMeanNothing(CsvScanner record) {
+    for (Plan.Output output : plan.outputs()) {
+      int field = output.field();
+      if (field < record.fieldCount() && record.quoted(field) && output.nulls().whenQuotedEmpty()) {
+        return true;
+      }
+    }
+    return false;
   }
 
   @Nullable RowFault check(CsvScanner record, int row, int start) {

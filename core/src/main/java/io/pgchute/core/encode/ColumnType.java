@@ -37,6 +37,16 @@ public record ColumnType(
     return new TypeCatalog(connection).columnsOf(tableOid);
   }
 
+  /** Whether the type is known to have no value that is spelled as the empty text. */
+  public boolean refusesEmptyText() {
+    return switch (oid()) {
+      case Oid.INT2, Oid.INT4, Oid.INT8, Oid.FLOAT4, Oid.FLOAT8, Oid.NUMERIC, Oid.BOOL -> true;
+      case Oid.DATE, Oid.TIME, Oid.TIMETZ, Oid.TIMESTAMP, Oid.TIMESTAMPTZ, Oid.INTERVAL -> true;
+      case Oid.UUID, Oid.JSON, Oid.JSONB, Oid.INET, Oid.CIDR -> true;
+      default -> false;
+    };
+  }
+
   static boolean isDated(long oid) {
     return oid == Oid.DATE || oid == Oid.TIMESTAMP || oid == Oid.TIMESTAMPTZ;
   }

@@ -21,6 +21,8 @@ final class Refusal {
   private static final Pattern GROUPED =
       Pattern.compile("[+-]?[1-9]\\d{0,2}([,.'\\h])(\\d{2,3}\\1)*\\d{3}((?!\\1)[.,]\\d+)?");
 
+  private static final Pattern NO_VALUE = Pattern.compile("(?i)null|nil|none|#?n/?a|\\\\N|-|\\?");
+
   private Refusal() {}
 
   /**
@@ -45,6 +47,9 @@ final class Refusal {
     // The server gives a hint with this code only for a month or a day that no date has.
     if (error != null && error.getHint() != null && "22008".equals(e.getSQLState())) {
       message += " If its numbers are in another order, name that with --date-order.";
+    }
+    if (NO_VALUE.matcher(text).matches()) {
+      return message + " If it stands for no value, add --null '" + text + "' --null ''.";
     }
     return NUMBERS.contains(type.oid()) ? message + numberHint(text.strip()) : message;
   }

@@ -10,12 +10,19 @@ public final class NullRule {
   private final int longest;
   private final boolean whenUnquoted;
   private final boolean whenQuoted;
+  private final boolean whenQuotedEmpty;
 
-  NullRule(List<String> texts, boolean whenUnquoted, boolean whenQuoted) {
+  NullRule(List<String> texts, boolean whenUnquoted, boolean whenQuoted, boolean whenQuotedEmpty) {
     this.texts = texts.stream().map(t -> t.getBytes(StandardCharsets.UTF_8)).toArray(byte[][]::new);
     this.longest = Arrays.stream(this.texts).mapToInt(text -> text.length).max().orElse(0);
     this.whenUnquoted = whenUnquoted;
     this.whenQuoted = whenQuoted;
+    this.whenQuotedEmpty = whenQuotedEmpty;
+  }
+
+  /** Whether {@code ""} can only mean "no value", as programs that quote every field write it. */
+  public boolean whenQuotedEmpty() {
+    return whenQuotedEmpty;
   }
 
   /** No longer field is NULL, which lets the row loop pass most fields with one comparison. */
@@ -31,6 +38,6 @@ public final class NullRule {
         }
       }
     }
-    return false;
+    return whenQuotedEmpty && start == end;
   }
 }

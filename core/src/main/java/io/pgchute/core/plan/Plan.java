@@ -75,14 +75,16 @@ public record Plan(
 
   private static List<Output> outputs(Target target, LoadSpec spec, Mapping mapping) {
     List<String> nullTexts = spec.all(Option.NULL).isEmpty() ? List.of("") : spec.all(Option.NULL);
+    boolean emptyIsNull = nullTexts.contains("") && !spec.get(Option.QUOTING).equals("copy");
     Set<Column> forceNull = named(target, spec, Option.FORCE_NULL);
     Set<Column> forceNotNull = named(target, spec, Option.FORCE_NOT_NULL);
     List<Output> outputs = new ArrayList<>();
     for (int i = 0; i < mapping.fields().size(); i++) {
       if (mapping.fields().get(i) instanceof Field.Stored stored) {
         Column column = stored.column();
-        NullRule nulls =
-            new NullRule(nullTexts, !forceNotNull.contains(column), forceNull.contains(column));
+        boolean unquoted = !forceNotNull.contains(column);
+        boolean quotedEmpty = emptyIsNull && unquoted && column.type().refusesEmptyText();
+        NullRule nulls = new NullRule(nullTexts, unquoted, forceNull.contains(column), quotedEmpty);
         outputs.add(new Output(i, column, nulls));
       }
     }
