@@ -23,9 +23,11 @@ public final class KafkaDestination implements Destination {
 
   private final KafkaSettings settings;
   private final Arguments arguments;
+  private final boolean forAll;
 
-  private KafkaDestination(KafkaSettings settings, Arguments arguments) {
+  private KafkaDestination(KafkaSettings settings, Arguments arguments, boolean forAll) {
     this.settings = settings;
+    this.forAll = forAll;
     this.arguments = arguments;
   }
 
@@ -36,17 +38,18 @@ public final class KafkaDestination implements Destination {
     if (client.getOrDefault(SERVERS, "").isBlank()) {
       throw Arguments.usage("No broker is named. Add --kafka HOST:PORT.");
     }
-    return new KafkaDestination(new KafkaSettings(client, prefix(arguments)), arguments);
+    return new KafkaDestination(new KafkaSettings(client, prefix(arguments)), arguments, false);
   }
 
-  /** The topics of a broker that needs no settings, for one connector. */
+  /** The topics of a broker that needs no settings. Loads wait for one connector, and bar none. */
   public static KafkaDestination at(String servers, String prefix, String connector) {
     Map<String, List<String>> flags =
         Map.of(
             KAFKA.key(), List.of(servers),
             PREFIX.key(), List.of(prefix),
             CONNECTOR.key(), List.of(connector));
-    return of(new Arguments(flags, List.of()));
+    Arguments arguments = new Arguments(flags, List.of());
+    return new KafkaDestination(of(arguments).settings, arguments, true);
   }
 
   public static String prefix(Arguments arguments) {
@@ -66,7 +69,10 @@ public final class KafkaDestination implements Destination {
 
   @Override
   public KafkaRoute open() {
-    return new KafkaRoute(settings, connectors(arguments));
+    List<String> connectors = connectors(arguments);
+    return forAll
+        ? KafkaRoute.awaitingOnly(settings, connectors.get(0))
+        : new KafkaRoute(settings, connectors);
   }
 
   @Override

@@ -17,6 +17,7 @@ public final class SinkKeys {
   static final String MODES = "modes.allowed";
   static final String FUNCTIONS = "functions.allowed";
   static final String START_FROM = "start.from";
+  static final String COPY_OF = "copy.of";
   static final String MAX_LOADS = "loads.max";
   static final String BATCH_WAIT = "batch.wait.ms";
 
@@ -94,6 +95,13 @@ public final class SinkKeys {
             Importance.MEDIUM,
             "beginning or now: whether a database that is new to this connector takes the loads that"
                 + " the topics hold already. It is required only then.")
+        .define(
+            COPY_OF,
+            ConfigDef.Type.LIST,
+            List.of(),
+            Importance.LOW,
+            "Other connectors whose loads this one applies too. It is needed for a copy of a"
+                + " database whose publishers name their connector.")
         .define(
             MAX_LOADS,
             ConfigDef.Type.INT,

@@ -1,5 +1,6 @@
 package io.pgchute.connector.config;
 
+import io.pgchute.topics.protocol.Recipient;
 import io.pgchute.core.connection.Database;
 import io.pgchute.topics.KafkaSettings;
 import java.time.Duration;
@@ -15,6 +16,7 @@ import org.jspecify.annotations.Nullable;
 /** A sink connector's settings, checked and put to use. Nothing in it prints a secret. */
 public record SinkSettings(
     String name,
+    List<String> copyOf,
     Database database,
     KafkaSettings kafka,
     Allowance allowance,
@@ -35,6 +37,7 @@ public record SinkSettings(
     KafkaSettings.checkName("connector", name);
     return new SinkSettings(
         name,
+        config.getList(SinkKeys.COPY_OF),
         database(
             config.getPassword(SinkKeys.URL),
             config.getString(SinkKeys.USER),
@@ -46,6 +49,11 @@ public record SinkSettings(
             .map(text -> text.equals("now") ? StartFrom.NOW : StartFrom.BEGINNING),
         config.getInt(SinkKeys.MAX_LOADS),
         Duration.ofMillis(config.getInt(SinkKeys.BATCH_WAIT)));
+  }
+
+  /** Which loads are for this connector. */
+  public Recipient recipient() {
+    return new Recipient(name, copyOf);
   }
 
   static Database database(Password url, @Nullable String user, @Nullable Password password) {

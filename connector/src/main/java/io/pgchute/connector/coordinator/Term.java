@@ -100,7 +100,7 @@ final class Term implements AutoCloseable {
   /** Reads all that is unsettled before starting any of it, so that no cancel is missed. */
   private LoadQueue catchUp(long settledOffset) {
     checkKept(settledOffset);
-    LoadQueue queue = new LoadQueue(settings.name(), settings.maxLoads(), settledOffset);
+    LoadQueue queue = new LoadQueue(settings.recipient(), settings.maxLoads(), settledOffset);
     loads.readToEnd(settledOffset, queue::accept);
     Optional<Instant> oldest = queue.oldestStart();
     if (oldest.isPresent()) {
@@ -140,7 +140,7 @@ final class Term implements AutoCloseable {
           if (queue.accept(offset, message)) {
             runs.stop(message.loadId());
           }
-          if (message instanceof Control.Begin && message.request().isFor(settings.name())) {
+          if (message instanceof Control.Begin && settings.recipient().takes(message.request().connectors())) {
             begun.add(message.loadId());
           }
         });

@@ -67,7 +67,7 @@ public final class ParserTask implements AutoCloseable {
   }
 
   private Optional<Message> parse(Envelope envelope, ChunkMessage chunk, long offset) {
-    if (!chunk.isFor(settings.name())) {
+    if (!settings.recipient().takes(chunk.connectors())) {
       return Optional.empty();
     }
     Optional<Batch> batch = encoders.encode(envelope, chunk);

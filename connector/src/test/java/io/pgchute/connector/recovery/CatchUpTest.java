@@ -46,6 +46,22 @@ class CatchUpTest extends WithSink {
   }
 
   @Test
+  void copyOfAConnectorTakesTheLoadsThatNamedIt() {
+    sink.start();
+    commit(Input.rows(1, 2).into("t"));
+    run(Input.rows(9, 9).into("later"));
+    TestDatabase other = newDatabase();
+    other.execute("create table later (like t)");
+
+    closing(new Sink(kafka, other.uri())).with("start.from", "beginning").with("copy.of", sink.name()).start();
+
+    awaitSameLedger(other);
+    Loads.run(closing(KafkaRoute.awaitingOnly(kafka, sink.name())), Input.rows(3, 3).into("t"));
+    awaitSameLedger(other);
+    assertThat(ids(other)).containsExactly(1, 2, 3);
+  }
+
+  @Test
   void loadForSeveralConnectorsWaitsForEachAndLeavesTheRestAlone() {
     TestDatabase other = newDatabase();
     Sink second = closing(new Sink(kafka, other.uri())).start();

@@ -44,10 +44,19 @@ public final class KafkaRoute implements Route {
    *     that is added later
    */
   public KafkaRoute(KafkaSettings settings, List<String> connectors) {
-    connectors.forEach(name -> KafkaSettings.checkName("connector", name));
+    this(settings, connectors, connectors);
+  }
+
+  /** A route whose loads are for every connector, and which waits for the outcome of one. */
+  public static KafkaRoute awaitingOnly(KafkaSettings settings, String connector) {
+    return new KafkaRoute(settings, List.of(), List.of(connector));
+  }
+
+  private KafkaRoute(KafkaSettings settings, List<String> connectors, List<String> awaited) {
+    awaited.forEach(name -> KafkaSettings.checkName("connector", name));
     this.settings = settings;
     this.named = connectors.stream().distinct().toList();
-    this.link = new Link(settings, named);
+    this.link = new Link(settings, awaited.stream().distinct().toList());
     this.consumers = new Consumers(settings);
   }
 

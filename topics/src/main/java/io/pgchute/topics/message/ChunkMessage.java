@@ -13,9 +13,7 @@ import java.util.UUID;
  * @param connectors those that it is for; none means whichever reads it
  */
 public record ChunkMessage(JsonObject spec, List<String> connectors, StreamHead head, Chunk chunk) {
-  public boolean isFor(String connector) {
-    return connectors.isEmpty() || connectors.contains(connector);
-  }
+  
 
   public Message toMessage(UUID loadId, UUID attempt) {
     JsonObject json =

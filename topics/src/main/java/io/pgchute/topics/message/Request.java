@@ -30,9 +30,7 @@ public record Request(
     return new Request(new JsonObject(), List.of(), List.of(), Instant.now(), null);
   }
 
-  public boolean isFor(String connector) {
-    return connectors.isEmpty() || connectors.contains(connector);
-  }
+  
 
   /** The table as the user wrote it, or an empty string if the spec has none. */
   public String table() {

@@ -42,13 +42,13 @@ public final class LoadQueue {
     }
   }
 
-  private final String connector;
+  private final Recipient connector;
   private final int maxRunning;
   private final Map<UUID, Item> items = new LinkedHashMap<>();
   private long nextOffset;
 
   /** Everything below {@code settledOffset} is settled, and reading starts there. */
-  public LoadQueue(String connector, int maxRunning, long settledOffset) {
+  public LoadQueue(Recipient connector, int maxRunning, long settledOffset) {
     this.connector = connector;
     this.maxRunning = maxRunning;
     this.nextOffset = settledOffset;
@@ -58,7 +58,7 @@ public final class LoadQueue {
   public boolean accept(long offset, Control message) {
     passOver(offset);
     boolean asksForWork = !(message instanceof Control.Begin || message instanceof Control.Abort);
-    if (!asksForWork || !message.request().isFor(connector)) {
+    if (!asksForWork || !connector.takes(message.request().connectors())) {
       return false;
     }
     Item item = items.computeIfAbsent(message.loadId(), id -> new Item(offset, message));
@@ -81,9 +81,9 @@ public final class LoadQueue {
     if (item == null) {
       return;
     }
-    if (outcome.connector().equals(connector)) {
+    if (outcome.connector().equals(connector.name())) {
       item.own = outcome.result();
-    } else if (item.message.request().connectors().isEmpty()
+    } else if (connector.follows(outcome.connector(), item.message.request().connectors())
         && (item.others == null || !isApplied(item.others))) {
       item.others = outcome.result();
     }
