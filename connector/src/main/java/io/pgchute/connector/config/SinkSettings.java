@@ -1,8 +1,8 @@
 package io.pgchute.connector.config;
 
-import io.pgchute.topics.protocol.Recipient;
 import io.pgchute.core.connection.Database;
 import io.pgchute.topics.KafkaSettings;
+import io.pgchute.topics.protocol.Recipient;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;

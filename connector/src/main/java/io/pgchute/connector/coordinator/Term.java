@@ -140,7 +140,8 @@ final class Term implements AutoCloseable {
           if (queue.accept(offset, message)) {
             runs.stop(message.loadId());
           }
-          if (message instanceof Control.Begin && settings.recipient().takes(message.request().connectors())) {
+          if (message instanceof Control.Begin
+              && settings.recipient().takes(message.request().connectors())) {
             begun.add(message.loadId());
           }
         });

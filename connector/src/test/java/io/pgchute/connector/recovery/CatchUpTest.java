@@ -53,7 +53,10 @@ class CatchUpTest extends WithSink {
     TestDatabase other = newDatabase();
     other.execute("create table later (like t)");
 
-    closing(new Sink(kafka, other.uri())).with("start.from", "beginning").with("copy.of", sink.name()).start();
+    closing(new Sink(kafka, other.uri()))
+        .with("start.from", "beginning")
+        .with("copy.of", sink.name())
+        .start();
 
     awaitSameLedger(other);
     Loads.run(closing(KafkaRoute.awaitingOnly(kafka, sink.name())), Input.rows(3, 3).into("t"));

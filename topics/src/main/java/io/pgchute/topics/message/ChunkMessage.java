@@ -13,7 +13,6 @@ import java.util.UUID;
  * @param connectors those that it is for; none means whichever reads it
  */
 public record ChunkMessage(JsonObject spec, List<String> connectors, StreamHead head, Chunk chunk) {
-  
 
   public Message toMessage(UUID loadId, UUID attempt) {
     JsonObject json =

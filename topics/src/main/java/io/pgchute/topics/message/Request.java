@@ -30,8 +30,6 @@ public record Request(
     return new Request(new JsonObject(), List.of(), List.of(), Instant.now(), null);
   }
 
-  
-
   /** The table as the user wrote it, or an empty string if the spec has none. */
   public String table() {
     try {

@@ -53,7 +53,7 @@ class StoredMessagesTest {
     assertThat(message.chunk()).isEqualTo(Samples.chunk(Samples.TEXT.getBytes(UTF_8)));
     assertThat(message.head()).isEqualTo(Samples.HEAD);
     assertThat(message.spec()).hasToString(Samples.SPEC.toString());
-    assertThat(List.of(message.isFor("east"), message.isFor("west"))).containsExactly(true, false);
+    assertThat(message.connectors()).containsExactly("east");
   }
 
   @ParameterizedTest
