@@ -34,6 +34,7 @@ public final class Coordinator implements AutoCloseable {
   private volatile @Nullable String failure;
   private @Nullable StatusWriter status;
   private String lastSaid = "";
+  private boolean tookLoads;
 
   private Coordinator(SinkSettings settings) {
     this.settings = settings;
@@ -93,13 +94,16 @@ public final class Coordinator implements AutoCloseable {
   }
 
   private void serveOneTerm() throws InterruptedException {
+    tookLoads = false;
     try {
       Topics.LoadsEnd loads = prepareTopics();
-      try (Term current = new Term(settings, status(), () -> say("It takes loads.", false))) {
+      try (Term current = new Term(settings, status(), this::ready)) {
         term = current;
         if (closed.getCount() > 0) {
           current.serve(candidacy, loads);
           say("Another coordinator has a newer epoch, or the ledger has changed.", true);
+          // Its trouble is over, and repeating it would keep publishers from the one that serves.
+          status().retractProblem();
         }
       }
     } catch (SQLException e) {
@@ -128,6 +132,11 @@ public final class Coordinator implements AutoCloseable {
     return status;
   }
 
+  private void ready() {
+    tookLoads = true;
+    say("It takes loads.", false);
+  }
+
   private void interrupted(Problem problem) {
     if (closed.getCount() == 0) {
       return;
@@ -135,16 +144,16 @@ public final class Coordinator implements AutoCloseable {
     boolean needsOperator =
         List.of(ErrorCode.USAGE, ErrorCode.NO_LEDGER, ErrorCode.INCOMPLETE)
             .contains(problem.code());
-    boolean news =
-        say(problem.describe() + (needsOperator ? "" : " It waits, and tries again."), true);
-    if (status != null && news) {
+    say(problem.describe() + (needsOperator ? "" : " It waits, and tries again."), true);
+    // A session that ends is no outage unless the next try fails too: a successor ends it that way.
+    if (status != null && (needsOperator || !tookLoads)) {
       status.health(problem);
     }
     failure = needsOperator ? problem.describe() : null;
   }
 
   /** Logs a change of state once, however often it is found again. */
-  private boolean say(String state, boolean trouble) {
+  private void say(String state, boolean trouble) {
     boolean news = !state.equals(lastSaid) && closed.getCount() > 0;
     lastSaid = state;
     if (news && trouble) {
@@ -152,6 +161,5 @@ public final class Coordinator implements AutoCloseable {
     } else if (news) {
       LOG.info("Connector {}: {}", settings.name(), state);
     }
-    return news;
   }
 }

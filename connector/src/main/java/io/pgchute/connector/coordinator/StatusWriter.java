@@ -68,8 +68,18 @@ final class StatusWriter implements AutoCloseable {
 
   /** Says why the connector takes no loads, or with null that it does. */
   void health(@Nullable Problem now) {
+    boolean news = now == null || !now.equals(problem);
     problem = now;
-    hints.execute(() -> hint(new Status.Health(connector, now)));
+    if (news) {
+      hints.execute(() -> hint(new Status.Health(connector, now)));
+    }
+  }
+
+  /** Takes back the problem that it has announced, if there is one. */
+  void retractProblem() {
+    if (problem != null) {
+      health(null);
+    }
   }
 
   @Override
