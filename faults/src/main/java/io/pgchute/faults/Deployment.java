@@ -15,9 +15,9 @@ record Deployment(
   private static final String ROLE = "pgchute";
 
   /** Returns once it takes loads. Whatever it has started by then, or by a failure, is in scope. */
-  static Deployment start(Path run, Scope scope, Waits waits)
+  static Deployment start(Path run, Scope scope, Processes processes, Waits waits)
       throws IOException, InterruptedException, SQLException {
-    Processes processes = scope.open(Processes::new);
+
     waits.watch(processes::check);
     Broker broker = scope.open(() -> new Broker(run, processes));
     broker.launch();

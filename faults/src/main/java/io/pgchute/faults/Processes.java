@@ -58,6 +58,17 @@ final class Processes implements AutoCloseable {
         });
   }
 
+  /** Has each JVM print its threads to its log, which is where a stuck load shows. */
+  synchronized void dumpThreads() throws IOException, InterruptedException {
+    for (ProcessHandle process : running.values()) {
+      if (process.isAlive()) {
+        signal("QUIT", process.pid());
+      }
+    }
+    // Nothing says when they have finished printing.
+    Thread.sleep(2000);
+  }
+
   /** Java itself can send only SIGTERM and SIGKILL. */
   static void signal(String signal, long pid) throws IOException, InterruptedException {
     if (new ProcessBuilder("/bin/sh", "-c", "kill -" + signal + " " + pid).start().waitFor() != 0) {

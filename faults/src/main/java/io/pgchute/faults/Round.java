@@ -77,6 +77,10 @@ final class Round {
     workers.kill(victim);
     boolean sameRoles = token.equals(deployment.coordinatorToken());
     aftermath();
+    // A worker that is back at once gets its tasks again, so sometimes the other must do it all.
+    if (step.toss(0)) {
+      traffic.awaitDone(List.of(step.target()));
+    }
     workers.launch(victim);
     return sameRoles;
   }

@@ -51,7 +51,7 @@ final class Suite {
     String summary;
     try (scope) {
       try {
-        summary = injectAndCheck(scope);
+        summary = attempt(scope);
       } catch (Exception e) {
         return new Report(tally, "", scope.isClosed() ? "The run was stopped." : explain(e));
       }
@@ -62,8 +62,17 @@ final class Suite {
     return new Report(tally, summary, null);
   }
 
-  private String injectAndCheck(Scope scope) throws Exception {
-    Deployment deployment = Deployment.start(dir, scope, waits);
+  private String attempt(Scope scope) throws Exception {
+    Processes processes = scope.open(Processes::new);
+    try {
+      return injectAndCheck(scope, Deployment.start(dir, scope, processes, waits));
+    } catch (Waits.Stuck e) {
+      processes.dumpThreads();
+      throw e;
+    }
+  }
+
+  private String injectAndCheck(Scope scope, Deployment deployment) throws Exception {
     if (options.noFence) {
       Tables.removeFence(deployment.sql());
     }

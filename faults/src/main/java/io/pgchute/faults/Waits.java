@@ -20,6 +20,15 @@ final class Waits {
     void run() throws Exception;
   }
 
+  /** A wait that ran out. */
+  static final class Stuck extends SuiteFailure {
+    private static final long serialVersionUID = 1L;
+
+    Stuck(String message) {
+      super(message);
+    }
+  }
+
   private final List<Runnable> alarms = new ArrayList<>();
 
   /** Adds a check that throws a {@link SuiteFailure} to end any wait. */
@@ -62,7 +71,7 @@ final class Waits {
       }
       Thread.sleep(pauseMillis);
     }
-    throw new SuiteFailure(
+    throw new Stuck(
         "Stuck: waited " + LIMIT.toMinutes() + " minutes until " + what + "." + trouble);
   }
 }

@@ -76,15 +76,19 @@ final class Workers {
 
   /** Waits until both workers are up and share the tasks, as the faults on workers need. */
   void awaitBoth() throws InterruptedException {
-    waits.until(
+    waits.retry(
         "both workers run tasks",
         () -> {
           List<ConnectRest.Part> tasks = tasks(both.get(0));
-          return tasks.size() == TASKS
-              && tasks.stream().allMatch(task -> task.state().equals("RUNNING"))
-              && tasks.stream().map(ConnectRest.Part::worker).distinct().count() == 2
-              && tasks.equals(tasks(both.get(1)))
-              && both.stream().allMatch(worker -> worker.rest().isHealthy());
+          boolean shared =
+              tasks.size() == TASKS
+                  && tasks.stream().allMatch(task -> task.state().equals("RUNNING"))
+                  && tasks.stream().map(ConnectRest.Part::worker).distinct().count() == 2
+                  && tasks.equals(tasks(both.get(1)))
+                  && both.stream().allMatch(worker -> worker.rest().isHealthy());
+          if (!shared) {
+            throw new IOException("The tasks are " + tasks);
+          }
         });
   }
 
