@@ -53,6 +53,31 @@ class TablesTest extends OnBothRoutes {
   }
 
   @Test
+  void rowWithAValueThatNamesAColumnIsNotTakenForAHeader() {
+    assertThat(assertFailed(load("1,v\n2,w\n", "columns=id,v"), ErrorCode.BAD_MAPPING))
+        .contains("--header skip", "--header none");
+    assertFailed(load("one,id\n", "columns=-,v"), ErrorCode.BAD_MAPPING);
+
+    assertThat(loaded("1,v\n", "columns=id,v", "header=none")).containsExactly("1|v");
+    assertThat(load("id,v\n2,b\n", "columns=id,v").notes()).isEmpty();
+    assertThat(load("Number,v\n3,c\n", "columns=id,v").notes())
+        .singleElement()
+        .asString()
+        .contains("as a header");
+    assertThat(rows()).containsExactly("1|v", "2|b", "3|c");
+  }
+
+  @Test
+  void fieldOfAGeneratedColumnNeverSlipsIntoTheNextColumn() {
+    table("a int, twice int generated always as (a * 2) stored, c int");
+    assertThat(assertFailed(load("1,2,\n"), ErrorCode.BAD_MAPPING)).contains("--columns");
+    assertThat(loaded("1,2,\n", "columns=a,twice,c")).containsExactly("1|2|∅");
+
+    table("id int, a int, twice int generated always as (a * 2) stored");
+    assertThat(loaded("1,,\n2,3,6\n")).containsExactly("1|∅|∅", "2|3|6");
+  }
+
+  @Test
   void identityGeneratedAndDefaultColumnsAreTheServersToFill() {
     table(
         "id int generated always as identity, n int, twice int generated always as (n * 2) stored,"

@@ -1,5 +1,7 @@
 package io.pgchute.core.plan;
 
+import java.util.stream.IntStream;
+import java.util.regex.Pattern;
 import io.pgchute.core.db.Column;
 import io.pgchute.core.db.Names;
 import io.pgchute.core.result.ErrorCode;
@@ -18,6 +20,8 @@ import java.util.Set;
 
 /** Maps a stream's fields to columns: by {@code --columns}, by its header, or by position. */
 final class Mapper {
+  private static final Pattern NUMBER_OR_DATE = Pattern.compile("(?s)\\s*[-+.]*\\d.*");
+
   private final Target target;
   private final LoadSpec spec;
   private final List<String> first;
@@ -47,6 +51,9 @@ final class Mapper {
     }
     List<Field> fields = listed.map(this::byList).orElseGet(() -> named ? byName() : byPosition());
     checkStored(fields);
+    if (auto && named && listed.isPresent()) {
+      confirmHeader(fields);
+    }
     if (auto && !named && listed.isEmpty()) {
       notes.add("The first line names no column, so it is a row, and fields go by position.");
     }
@@ -100,12 +107,41 @@ final class Mapper {
     return fitted(fields, "--columns lists " + fields.size() + ".");
   }
 
+  /**
+   * Under {@code --columns} nothing else checks the header, so a row with a value that happens to
+   * name a column would be lost (invariant 7).
+   */
+  private void confirmHeader(List<Field> fields) {
+    List<String> others = first.stream().filter(f -> !f.isBlank() && !finder.knows(f)).toList();
+    if (others.isEmpty()) {
+      return;
+    }
+    boolean namesItsOwnColumn =
+        IntStream.range(0, first.size())
+            .anyMatch(
+                i ->
+                    fields.get(i) instanceof Field.Stored stored
+                        && sameName(stored.column().name(), first.get(i)));
+    if (!namesItsOwnColumn || others.stream().anyMatch(NUMBER_OR_DATE.asMatchPredicate())) {
+      throw wrong(
+          "The first line could be a header or a row, since only some of its fields name columns."
+              + " Add --header skip to pass over it, or --header none to load it.");
+    }
+    notes.add("Passed over the first line as a header. If it is a row, add --header none.");
+  }
+
   private List<Field> byPosition() {
     List<Column> all = target.columns();
     List<Column> writable = all.stream().filter(column -> !column.generated()).toList();
     List<Field> fields = new ArrayList<>();
-    (first.size() == all.size() && !emptyFrom(writable.size()) ? all : writable)
-        .forEach(column -> fields.add(into(column)));
+    boolean hasAll = first.size() == all.size();
+    // The two readings differ only where a generated column stands before a written one.
+    if (hasAll && emptyFrom(writable.size()) && !all.subList(0, writable.size()).equals(writable)) {
+      throw wrong(
+          ("The first line either has a field for each generated column, or ends with a delimiter; ")
+              + (finder.listing() + ". Say what each field is with --columns."));
+    }
+    (hasAll ? all : writable).forEach(column -> fields.add(into(column)));
     return fitted(
         fields, finder.listing() + ". Add a header or --columns, or check --delimiter and --skip.");
   }
