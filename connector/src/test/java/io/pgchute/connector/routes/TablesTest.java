@@ -1,5 +1,6 @@
 package io.pgchute.connector.routes;
 
+import java.util.List;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.pgchute.connector.rig.Input;
@@ -146,6 +147,31 @@ class TablesTest extends OnBothRoutes {
     assertThat(assertFailed(run(file.into("locked")), ErrorCode.NOT_ALLOWED))
         .contains("INSERT on public.locked");
     assertCommitted(run(file.into("t")));
+  }
+
+  @Test
+  void ledgerAndCatalogTakeNoFiles() {
+    assertCommitted(load("id,v\n"));
+    List<String> tables = DB.rows("select tablename from pg_tables where schemaname = 'pgchute'");
+
+    assertThat(tables).contains("format");
+    for (String table : tables) {
+      assertFailed(run(Input.raw("2\n").into("pgchute." + table)), ErrorCode.NOT_ALLOWED);
+    }
+    assertThat(assertFailed(run(Input.raw("2\n").into("pg_catalog.pg_am")), ErrorCode.NOT_ALLOWED))
+        .contains("takes no files");
+  }
+
+  @Test
+  void ledgerOnTheSearchPathDoesNotHideATableOfTheSameName() {
+    DB.execute("create table contents (id int, v text)");
+    DB.execute("alter role " + LOADER.name() + " set search_path = pgchute, public");
+    try {
+      assertThat(run(Input.rows(1, 1).into("contents")).table()).isEqualTo("public.contents");
+    } finally {
+      DB.execute("alter role " + LOADER.name() + " reset search_path");
+    }
+    assertThat(DB.rows("table contents")).containsExactly("1|value 1");
   }
 
   @Test

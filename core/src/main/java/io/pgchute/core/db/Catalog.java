@@ -1,5 +1,6 @@
 package io.pgchute.core.db;
 
+import java.util.Set;
 import io.pgchute.core.encode.ColumnType;
 import io.pgchute.core.result.ErrorCode;
 import io.pgchute.core.result.LoadException;
@@ -22,7 +23,7 @@ public final class Catalog {
       from pg_catalog.pg_class c join pg_catalog.pg_namespace n on n.oid = c.relnamespace
       where c.relname = ?::name and c.relname::text = ? and c.relkind in ('r', 'p', 'f', 'v')
         and coalesce(n.nspname::text = ?::text, n.nspname = any (current_schemas(false)))
-      order by array_position(current_schemas(false), n.nspname) limit 1
+      order by array_position(current_schemas(false), n.nspname)
       """;
 
   private static final String COLUMNS =
@@ -54,6 +55,8 @@ public final class Catalog {
                                     'AccessExclusiveLock'))
       """;
 
+  private static final Set<String> LEDGER = Set.of("format", "loads", "contents", "coordinators");
+
   private Catalog() {}
 
   /**
@@ -69,6 +72,11 @@ public final class Catalog {
             parts.size() == 1
                 ? find(connection, null, name)
                 : findIn(connection, parts.get(0), name);
+        if (found.isPresent() && isReserved(found.get().name())) {
+          throw new LoadException(
+              ErrorCode.NOT_ALLOWED,
+              found.get().name() + " belongs to the ledger or the catalog, and takes no files.");
+        }
         if (found.isPresent()) {
           return found.get();
         }
@@ -126,7 +134,16 @@ public final class Catalog {
                 row.getLong(1),
                 new TableName(row.getString(2), row.getString(3)),
                 row.getBoolean(4));
-    return Sql.first(connection, FIND, reader, name, name, schema);
+    // A role named pgchute has the ledger first on its search path, ahead of the user's tables.
+    return Sql.list(connection, FIND, reader, name, name, schema).stream()
+        .filter(table -> schema != null || !isReserved(table.name()))
+        .findFirst();
+  }
+
+  /** Rows from a file could stop every later load here, or pass other files off as loaded. */
+  private static boolean isReserved(TableName table) {
+    return table.schema().equals("pg_catalog")
+        || (table.schema().equals("pgchute") && LEDGER.contains(table.name()));
   }
 
   private static List<String> spellings(Names.Name name) {
