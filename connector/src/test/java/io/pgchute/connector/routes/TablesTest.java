@@ -89,6 +89,16 @@ class TablesTest extends OnBothRoutes {
   }
 
   @Test
+  void defaultsDoNotRunInTheTimeZoneOfTheFile() {
+    table("at timestamptz, zone text default current_setting('TimeZone')");
+
+    assertCommitted(load("at\n2025-01-01 10:00\n", "timezone=Pacific/Kiritimati"));
+
+    assertThat(DB.rows("select at = '2024-12-31 20:00Z', zone = 'Pacific/Kiritimati' from t"))
+        .containsExactly("t|f");
+  }
+
+  @Test
   void rowThatOnlyTheServerRefusesIsNamedByItsPhysicalLine() {
     table("id int primary key check (id > 0), v text not null");
     String start = "id,v\n1,\"two\nlines\"\n\n2,b\n";

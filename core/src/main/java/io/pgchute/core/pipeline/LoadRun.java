@@ -187,7 +187,10 @@ public final class LoadRun {
   private RowCounts write(Connection connection, Relation relation, Pump pump)
       throws SQLException, InterruptedException {
     Target target = Target.read(connection, relation, entry.spec());
-    target.rules().applyLocally(connection);
+    // Defaults and triggers would see the file's time zone too, and only text COPY needs it.
+    if (target.columns().stream().anyMatch(column -> column.type().whyTextOnly().isPresent())) {
+      target.rules().applyLocally(connection);
+    }
     CopyWriter writer =
         new CopyWriter(connection, !Catalog.needsOneStatement(connection, relation));
     Parsers parsers = new Parsers(rules.workers(), rules.parserNames(), new Conversions(sessions));
