@@ -79,6 +79,46 @@ class OnceTest extends OnBothRoutes {
   }
 
   @Test
+  void tableThatATriggerKeepsEmptyStillKnowsItsFiles() {
+    DB.execute(
+        "create table kept (like t); create function pass() returns trigger language plpgsql as"
+            + " $$ begin insert into kept values (new.*); return null; end $$;"
+            + " create trigger pass before insert on t for each row execute function pass()");
+    assertCommitted(load(ONE));
+
+    assertThat(load(ONE).state()).isEqualTo(LoadState.DUPLICATE);
+    assertThat(DB.rows("table kept")).containsExactly("1|a");
+
+    DB.execute("alter table kept inherit t; truncate t");
+    assertThat(loaded(ONE)).containsExactly("1|a");
+  }
+
+  @Test
+  void emptinessThatAFailedLoadFoundStillCounts() {
+    table("id int primary key, v text");
+    load(ONE);
+    DB.execute("truncate t; revoke select on t from " + LOADER.name());
+
+    assertBadRow(load("id,v\n2,b\n2,again\n"), 3, null);
+
+    assertThat(loaded(ONE)).containsExactly("1|a");
+  }
+
+  @Test
+  void lockOnAPartitionThatGetsNoRowsFailsNoLoad() throws Exception {
+    DB.execute(
+        "drop table t; create table t (id int, v text) partition by list (id);"
+            + " create table old partition of t for values in (1);"
+            + " create table new partition of t default");
+    load(ONE);
+
+    try (Connection holder = Loads.holding(DB, "lock table old")) {
+      assertCommitted(load("id,v\n2,b\n", "lock-timeout=50ms"));
+      assertThat(load(ONE, "lock-timeout=50ms").state()).isEqualTo(LoadState.DUPLICATE);
+    }
+  }
+
+  @Test
   void duplicateOutranksTheFailureThatItCausesEvenFromAPipe() {
     table("id int primary key, v text");
     Input file = Input.rows(1, 300);

@@ -45,6 +45,13 @@ public final class Catalog {
             from pg_catalog.pg_class where oid = ?::oid) t
       """;
 
+  // Bit 2 is "before". Rows that go to an inheriting table still show in their parent.
+  private static final String DIVERTS =
+      """
+      select exists (select from pg_catalog.pg_trigger where tgrelid = t.oid and tgtype & 7 = 7)
+             and not (relkind = 'r' and relhassubclass)
+      from pg_catalog.pg_class t where oid = ?::oid
+      """;
   private static final String LOCKED =
       """
       select exists (select from pg_catalog.pg_locks
@@ -107,6 +114,11 @@ public final class Catalog {
   public static boolean needsOneStatement(Connection connection, Relation table)
       throws SQLException {
     return Sql.test(connection, ONE_STATEMENT, table.oid());
+  }
+
+  /** Whether a trigger could store rows where the table does not show them. */
+  public static boolean mayDivertRows(Connection connection, Relation table) throws SQLException {
+    return Sql.test(connection, DIVERTS, table.oid());
   }
 
   /** Whether another session holds, or is queued for, a lock that a writer must wait behind. */

@@ -1,5 +1,7 @@
 package io.pgchute.core.db;
 
+import io.pgchute.core.connection.SqlErrors;
+import java.sql.Savepoint;
 import java.sql.Connection;
 import java.sql.SQLException;
 
@@ -23,8 +25,27 @@ public final class Emptiness {
 
   private Emptiness() {}
 
-  /** A role that may not read the table still notices a TRUNCATE, though not a DELETE. */
+  /**
+   * Looks within the caller's transaction. That locks every partition, where COPY locks only those
+   * that get rows, so the locks are given back, and one that cannot be had is only a doubt.
+   */
   public static boolean isCertain(Connection connection, Relation table) throws SQLException {
+    Savepoint unlocked = connection.setSavepoint();
+    boolean empty = false;
+    try {
+      empty = look(connection, table);
+    } catch (SQLException e) {
+      if (SqlErrors.translate(e).code().isOutage()) {
+        throw e;
+      }
+    }
+    connection.rollback(unlocked);
+    connection.releaseSavepoint(unlocked);
+    return empty;
+  }
+
+  /** A role that may not read the table still notices a TRUNCATE, though not a DELETE. */
+  private static boolean look(Connection connection, Relation table) throws SQLException {
     return Sql.test(connection, READABLE, table.oid())
         ? Sql.test(connection, "select not exists (select from " + table.name().sql() + ")")
         : Sql.test(connection, NO_PAGES, table.oid());

@@ -1,5 +1,6 @@
 package io.pgchute.core.ledger;
 
+import java.util.List;
 import io.pgchute.core.db.Sql;
 import io.pgchute.core.db.TableName;
 import io.pgchute.core.input.Content;
@@ -32,6 +33,14 @@ public final class Contents {
       insert into pgchute.contents (table_name, sha256, load_id, size, skip, first_line, has_rows)
       values (?, ?, ?, ?, ?::bigint, ?, ?) on conflict do nothing
       """;
+  private static final String FORGET =
+      """
+      delete from pgchute.contents c
+      where table_name = ?
+        and not (? and exists (select from pgchute.loads l
+                               where l.load_id = c.load_id and l.rows_loaded = 0))
+      returning load_id
+      """;
 
   /** The load that took a file, and whether the file gave it any rows. */
   record Taken(UUID loadId, boolean hasRows) {}
@@ -57,8 +66,20 @@ public final class Contents {
     return Sql.first(connection, sql, row -> row.getLong(1), table).orElseThrow();
   }
 
-  public void forget() throws SQLException {
-    Sql.update(connection, "delete from pgchute.contents where table_name = ?", table);
+  /**
+   * Forgets the files of a table that was found empty, and returns their loads.
+   *
+   * @param divertsRows whether a trigger may store rows elsewhere. An empty table then says nothing
+   *     of the loads that left no row in it
+   */
+  public List<UUID> forget(boolean divertsRows) throws SQLException {
+    return Sql.list(connection, FORGET, row -> row.getObject(1, UUID.class), table, divertsRows);
+  }
+
+  /** Repeats a {@link #forget} that was rolled back, sparing the files that have come since. */
+  public void forgetAgain(List<UUID> loads) throws SQLException {
+    String sql = "delete from pgchute.contents where table_name = ? and load_id = any (?)";
+    Sql.update(connection, sql, table, connection.createArrayOf("uuid", loads.toArray()));
   }
 
   public void add(UUID loadId, Manifest manifest, Account account) throws SQLException {

@@ -1,5 +1,6 @@
 package io.pgchute.core.pipeline;
 
+import java.util.List;
 import io.pgchute.core.batch.Conversions;
 import io.pgchute.core.connection.SqlErrors;
 import io.pgchute.core.db.Catalog;
@@ -53,6 +54,7 @@ public final class LoadRun {
   private volatile boolean commitSent;
   private @Nullable TableName table;
   private boolean mayBeDuplicate;
+  private List<UUID> forgotten = List.of();
   private @Nullable Batches batches;
   private @Nullable Manifest manifest;
 
@@ -159,10 +161,9 @@ public final class LoadRun {
       throws SQLException {
     if (recorded && contents.any()) {
       if (Emptiness.isCertain(connection, target)) {
-        contents.forget();
-      } else {
-        mayBeDuplicate = !entry.spec().isOn(Option.FORCE);
+        forgotten = contents.forget(Catalog.mayDivertRows(connection, target));
       }
+      mayBeDuplicate = !entry.spec().isOn(Option.FORCE) && contents.any();
     }
   }
 
@@ -229,6 +230,9 @@ public final class LoadRun {
     }
     Connection connection = sessions.open();
     try {
+      if (table != null && !forgotten.isEmpty()) {
+        Outcomes.forgetAgain(connection, new Contents(connection, table, entry.spec()), forgotten);
+      }
       problem = mayBeDuplicate ? unlessDuplicate(connection, problem) : problem;
       LoadState state = problem == null ? LoadState.DUPLICATE : LoadState.FAILED;
       return Outcomes.record(connection, entry, result(state, RowCounts.NONE, problem), manifest);

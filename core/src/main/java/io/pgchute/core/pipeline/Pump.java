@@ -45,7 +45,7 @@ final class Pump {
     long dropped = account.rows() - stored;
     if (dropped > 0) {
       notes.add(
-          "A trigger kept " + dropped + " of the rows from the table; they count as skipped.");
+          "A trigger dropped " + dropped + " of the rows, or stored them itself; they count as skipped.");
     }
     if (account.skipped() > 0) {
       long blank = account.skipped();

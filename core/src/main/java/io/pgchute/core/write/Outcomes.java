@@ -1,5 +1,8 @@
 package io.pgchute.core.write;
 
+import io.pgchute.core.ledger.Contents;
+import java.util.UUID;
+import java.util.List;
 import io.pgchute.core.connection.SqlErrors;
 import io.pgchute.core.ledger.Backends;
 import io.pgchute.core.ledger.Entry;
@@ -32,6 +35,26 @@ public final class Outcomes {
     Transactions.begin(connection);
     Optional<LoadResult> earlier = new Ledger(connection).claim(entry);
     return finish(connection, earlier, outcome, manifest);
+  }
+
+  /**
+   * Keeps the finding that a table was empty, which a failed load's rollback undid. It may not look
+   * empty again, least of all to a role that sees only the pages that the failed load left.
+   */
+  public static void forgetAgain(Connection connection, Contents contents, List<UUID> loads)
+      throws SQLException {
+    Transactions.begin(connection);
+    Transactions.limitLockWaits(connection, PATIENCE);
+    try {
+      contents.forgetAgain(loads);
+    } catch (SQLException e) {
+      // A lock means that the next load is forgetting them already.
+      if (SqlErrors.translate(e).code() != ErrorCode.LOCKED) {
+        throw e;
+      }
+      connection.rollback();
+    }
+    connection.setAutoCommit(true);
   }
 
   /** Ends the sessions that run the load, and records it as cancelled unless it has an outcome. */

@@ -110,7 +110,7 @@ class DuplicatesTest extends WithLedger {
     load(table("t"), A);
     UUID other = load(table("u"), A);
 
-    table("t").forget();
+    table("t").forget(false);
 
     assertThat(table("t").any()).isFalse();
     assertThat(earlier(table("u"), A)).contains(other);
