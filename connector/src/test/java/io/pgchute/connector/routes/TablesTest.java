@@ -129,7 +129,7 @@ class TablesTest extends OnBothRoutes {
     assertBadRow(load("id,parent\n1,2\nx,1\n2,1\n"), 3, "id");
 
     table("id int primary key, parent int references t initially deferred");
-    assertThat(assertFailed(load("id,parent\n1,9\n"), ErrorCode.BAD_ROW)).contains("(parent)=(9)");
+    assertThat(assertFailed(load("id,parent\n1,9\n"), ErrorCode.BAD_ROW)).startsWith("in.csv: ").contains("(parent)=(9)");
     assertThat(loaded("id,parent\n1,2\n2,1\n")).hasSize(2);
   }
 
@@ -200,6 +200,12 @@ class TablesTest extends OnBothRoutes {
     try (Connection holder = Loads.holding(DB, "lock table t in share mode")) {
       assertThat(assertFailed(load("id,v\n1,a\n", "lock-timeout=50ms"), ErrorCode.LOCKED))
           .contains("--lock-timeout");
+    }
+
+    table("id int primary key, v text");
+    try (Connection holder = Loads.holding(DB, "insert into t values (1, 'held')")) {
+      assertThat(assertFailed(load("id,v\n1,a\n", "lock-timeout=50ms"), ErrorCode.LOCKED))
+          .contains("a key", "--lock-timeout");
     }
   }
 

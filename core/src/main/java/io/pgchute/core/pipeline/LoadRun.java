@@ -200,6 +200,8 @@ public final class LoadRun {
       batches = inFileOrder;
       inFileOrder.start();
       return pump.run(inFileOrder, writer);
+    } catch (LoadException e) {
+      throw TableLock.explainTimeout(e, entry.spec());
     }
   }
 
@@ -213,7 +215,15 @@ public final class LoadRun {
     }
     long committing = System.nanoTime();
     commitSent = true;
-    connection.commit();
+    try {
+      connection.commit();
+    } catch (SQLException e) {
+      // Deferred constraints are checked only now.
+      LoadException failure = TableLock.explainTimeout(SqlErrors.translate(e), entry.spec());
+      throw failure.code() == ErrorCode.BAD_ROW && entry.files().size() == 1
+          ? new LoadException(failure.problem().inFile(entry.files().get(0)), e)
+          : failure;
+    }
     timings.add(Timings.COMMIT, committing);
     timings.set(Timings.TRANSACTION, begun);
     return result(LoadState.COMMITTED, rows, null);

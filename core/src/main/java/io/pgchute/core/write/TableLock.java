@@ -38,6 +38,21 @@ public final class TableLock {
     }
   }
 
+  /** Explains a wait, after the table's own lock, that ran into the limit set here. */
+  public static LoadException explainTimeout(LoadException failure, LoadSpec spec) {
+    if (!(failure.getCause() instanceof SQLException cause && "55P03".equals(cause.getSQLState()))) {
+      return failure;
+    }
+    return timeout("a partition, a row or a key that the load needs", spec, cause);
+  }
+
+  private static LoadException timeout(String what, LoadSpec spec, SQLException cause) {
+    String message =
+        ("Another session kept " + what + " locked for " + spec.get(Option.LOCK_TIMEOUT))
+            + ". Try again later, or raise --lock-timeout.";
+    return new LoadException(ErrorCode.LOCKED, message, cause);
+  }
+
   /** Loads into one table take turns, so that the duplicate check sees the one before. */
   private static void awaitOtherLoads(
       Connection connection, TableName table, Progress.Listener progress) throws SQLException {
@@ -66,10 +81,7 @@ public final class TableLock {
     } catch (SQLException e) {
       LoadException failure = SqlErrors.translate(e);
       if (failure.code() == ErrorCode.LOCKED) {
-        String message =
-            ("Another session kept " + name + " locked for " + spec.get(Option.LOCK_TIMEOUT))
-                + ". Try again later, or raise --lock-timeout.";
-        throw new LoadException(ErrorCode.LOCKED, message, e);
+        throw timeout(name.toString(), spec, e);
       }
       if (failure.code() == ErrorCode.NOT_ALLOWED) {
         String hint = " The role needs INSERT on " + name + " and USAGE on its schema.";
