@@ -1,5 +1,6 @@
 package io.pgchute.core.pipeline;
 
+import io.pgchute.core.write.JamWatch;
 import java.util.List;
 import io.pgchute.core.batch.Conversions;
 import io.pgchute.core.connection.SqlErrors;
@@ -196,12 +197,15 @@ public final class LoadRun {
         new CopyWriter(connection, !Catalog.needsOneStatement(connection, relation));
     Parsers parsers = new Parsers(rules.workers(), rules.parserNames(), new Conversions(sessions));
     Plans plans = new Plans(target, entry.spec());
-    try (Batches inFileOrder = new Batches(feed, plans, parsers, rules.workers(), timings)) {
+    JamWatch watch = JamWatch.start(connection, sessions, pump::batchesWritten);
+    try (watch; Batches inFileOrder = new Batches(feed, plans, parsers, rules.workers(), timings)) {
       batches = inFileOrder;
       inFileOrder.start();
       return pump.run(inFileOrder, writer);
-    } catch (LoadException e) {
-      throw TableLock.explainTimeout(e, entry.spec());
+    } catch (SQLException | LoadException e) {
+      watch.check();
+      LoadException failure = e instanceof SQLException sql ? SqlErrors.translate(sql) : (LoadException) e;
+      throw TableLock.explainTimeout(failure, entry.spec());
     }
   }
 

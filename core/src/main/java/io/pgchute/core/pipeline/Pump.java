@@ -1,5 +1,6 @@
 package io.pgchute.core.pipeline;
 
+import java.util.concurrent.atomic.AtomicLong;
 import io.pgchute.core.batch.Batch;
 import io.pgchute.core.plan.Plan;
 import io.pgchute.core.result.LoadException;
@@ -16,6 +17,7 @@ final class Pump {
   private final Notes notes;
   private final Progress.Listener progress;
   private final Account account = new Account();
+  private final AtomicLong batchesWritten = new AtomicLong();
 
   Pump(Feed feed, Timings timings, Notes notes, Progress.Listener progress) {
     this.feed = feed;
@@ -26,6 +28,11 @@ final class Pump {
 
   Account account() {
     return account;
+  }
+
+  /** Any thread may ask. */
+  long batchesWritten() {
+    return batchesWritten.get();
   }
 
   /** Returns only if what was written is exactly what the manifest lists (invariant 1). */
@@ -71,6 +78,7 @@ final class Pump {
     timings.parsed(batch);
     long writing = System.nanoTime();
     writer.write(plan, batch);
+    batchesWritten.incrementAndGet();
     timings.add(Timings.WRITE, writing);
     if (batch.fault() != null) {
       throw new LoadException(batch.fault());
