@@ -20,6 +20,11 @@ class LauncherIT extends WithTable {
   }
 
   @Test
+  void helpFindsTheClassesOfTheCommandThatItDescribes() {
+    assertThat(Launch.start(dir, "help", "topics").exits(0).out()).contains("--partitions");
+  }
+
+  @Test
   void refusesAJavaHomeWithoutJava() {
     Launch run = Launch.start(dir, Map.of("JAVA_HOME", dir.toString()), "--version");
     assertThat(run.exits(1).err()).contains("JAVA_HOME is " + dir);
