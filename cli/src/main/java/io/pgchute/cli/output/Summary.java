@@ -14,8 +14,6 @@ import java.util.stream.Collectors;
 
 /** A load's outcome in words. */
 public final class Summary {
-  private static final String NOTHING = "Nothing was loaded.";
-
   private Summary() {}
 
   /** One line, without the notes. */
@@ -23,6 +21,7 @@ public final class Summary {
     Problem error = result.error();
     String why = error == null ? "" : error.describe() + " ";
     String after = error == null ? "" : " " + error.describe();
+    String nothing = nothingLoaded(result);
     String line =
         switch (result.state()) {
           case COMMITTED -> committed(result) + after;
@@ -32,8 +31,8 @@ public final class Summary {
                   + result.table()
                   + ", so not loaded again. Add --force to load again."
                   + after;
-          case FAILED -> why + NOTHING;
-          case CANCELLED -> (error == null ? "The load was cancelled. " : why) + NOTHING;
+          case FAILED -> why + nothing;
+          case CANCELLED -> (error == null ? "The load was cancelled. " : why) + nothing;
           case PENDING -> why + "The outcome of load " + result.loadId() + " is not known yet.";
         };
     return Text.printable(line);
@@ -110,6 +109,14 @@ public final class Summary {
         .map(parser -> parser.getKey() + " (" + parser.getValue() + ")")
         .sorted()
         .collect(Collectors.joining(", "));
+  }
+
+  /** A load for several connectors has the worst one's state, though another may have committed. */
+  private static String nothingLoaded(LoadResult result) {
+    List<String> each = result.notes().stream().filter(n -> n.startsWith("Connector ")).toList();
+    return each.stream().anyMatch(note -> note.endsWith(": committed."))
+        ? "Only some of the databases have the rows. " + String.join(" ", each)
+        : "Nothing was loaded.";
   }
 
   private static String committed(LoadResult result) {
