@@ -1,5 +1,6 @@
 package io.pgchute.cli;
 
+import java.util.Map;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Path;
@@ -12,7 +13,9 @@ class DemoIT {
 
   @Test
   void showsRowsThatTwoTasksParsedAndOneTransactionCommitted() {
-    String out = Launch.start(dir, "demo").exits(0).out();
+    Map<String, String> forAnotherServer =
+        Map.of("PGOPTIONS", "-c search_path=app", "PGCHANNELBINDING", "require", "PGSERVICE", "app");
+    String out = Launch.start(dir, forAnotherServer, "demo").exits(0).out();
     assertThat(out)
         .containsPattern("task-\\d+ \\(\\d+\\), task-\\d+ \\(\\d+\\)")
         .contains("committed 100,000 rows to public.orders", "3\" nails", "café table")

@@ -124,7 +124,7 @@ public final class LocalStack implements AutoCloseable {
     String file = URLEncoder.encode(passwords.toString(), StandardCharsets.UTF_8);
     String passfile = file.replace("+", "%20").replace("%2F", "/");
     // Said outright, so that PG* variables meant for another server do not apply.
-    String plain = postgres.uri() + "?sslmode=disable";
+    String plain = Database.withoutVariables(postgres.uri() + "?sslmode=disable");
     return new Connection(plain, Secrets.strippedFrom(postgres.uri()) + "?passfile=" + passfile);
   }
 

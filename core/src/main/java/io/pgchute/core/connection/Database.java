@@ -1,5 +1,7 @@
 package io.pgchute.core.connection;
 
+import java.util.Arrays;
+import java.util.Set;
 import io.pgchute.core.result.LoadException;
 import io.pgchute.core.result.Text;
 import java.sql.Connection;
@@ -37,6 +39,15 @@ public final class Database {
     Database database = new Database(Settings.resolve(target, environment), socketFolders);
     database.endpoints(); // A wrong host or port is reported now.
     return database;
+  }
+
+  /** A URL that means the same in any environment: what it leaves unsaid, no variable can add. */
+  public static String withoutVariables(String url) {
+    Set<Keyword> said = Target.parse(url).keySet();
+    return Arrays.stream(Keyword.values())
+        .filter(keyword -> keyword.variable() != null && !said.contains(keyword))
+        .map(keyword -> keyword.label() + "=")
+        .collect(Collectors.joining("&", url + (url.contains("?") ? "&" : "?"), ""));
   }
 
   /** This database under another login. What is null or empty stays as it was. */
