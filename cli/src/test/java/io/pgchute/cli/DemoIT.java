@@ -1,10 +1,10 @@
 package io.pgchute.cli;
 
-import java.util.Map;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -14,7 +14,8 @@ class DemoIT {
   @Test
   void showsRowsThatTwoTasksParsedAndOneTransactionCommitted() {
     Map<String, String> forAnotherServer =
-        Map.of("PGOPTIONS", "-c search_path=app", "PGCHANNELBINDING", "require", "PGSERVICE", "app");
+        Map.of(
+            "PGOPTIONS", "-c search_path=app", "PGCHANNELBINDING", "require", "PGSERVICE", "app");
     String out = Launch.start(dir, forAnotherServer, "demo").exits(0).out();
     assertThat(out)
         .containsPattern("task-\\d+ \\(\\d+\\), task-\\d+ \\(\\d+\\)")

@@ -1,6 +1,5 @@
 package io.pgchute.connector.routes;
 
-import java.util.List;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.pgchute.connector.rig.Input;
@@ -10,6 +9,7 @@ import io.pgchute.core.result.LoadResult;
 import io.pgchute.core.result.RowCounts;
 import io.pgchute.core.route.Load;
 import java.sql.Connection;
+import java.util.List;
 import java.util.concurrent.FutureTask;
 import org.junit.jupiter.api.Test;
 
@@ -129,7 +129,9 @@ class TablesTest extends OnBothRoutes {
     assertBadRow(load("id,parent\n1,2\nx,1\n2,1\n"), 3, "id");
 
     table("id int primary key, parent int references t initially deferred");
-    assertThat(assertFailed(load("id,parent\n1,9\n"), ErrorCode.BAD_ROW)).startsWith("in.csv: ").contains("(parent)=(9)");
+    assertThat(assertFailed(load("id,parent\n1,9\n"), ErrorCode.BAD_ROW))
+        .startsWith("in.csv: ")
+        .contains("(parent)=(9)");
     assertThat(loaded("id,parent\n1,2\n2,1\n")).hasSize(2);
   }
 

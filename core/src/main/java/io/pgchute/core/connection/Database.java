@@ -1,12 +1,12 @@
 package io.pgchute.core.connection;
 
-import java.util.Arrays;
-import java.util.Set;
 import io.pgchute.core.result.LoadException;
 import io.pgchute.core.result.Text;
 import java.sql.Connection;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 

@@ -1,6 +1,5 @@
 package io.pgchute.core.db;
 
-import java.util.Set;
 import io.pgchute.core.encode.ColumnType;
 import io.pgchute.core.result.ErrorCode;
 import io.pgchute.core.result.LoadException;
@@ -11,6 +10,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Reads plain catalog rows, and so never waits for a lock on the target. */

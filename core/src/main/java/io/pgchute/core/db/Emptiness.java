@@ -1,9 +1,9 @@
 package io.pgchute.core.db;
 
 import io.pgchute.core.connection.SqlErrors;
-import java.sql.Savepoint;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.sql.Savepoint;
 
 /** Whether a table is empty. Any doubt counts as rows, since that can only spare a second load. */
 public final class Emptiness {

@@ -1,6 +1,5 @@
 package io.pgchute.core.ledger;
 
-import java.util.List;
 import io.pgchute.core.db.Sql;
 import io.pgchute.core.db.TableName;
 import io.pgchute.core.input.Content;
@@ -11,6 +10,7 @@ import io.pgchute.core.spec.LoadSpec;
 import io.pgchute.core.spec.Option;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;

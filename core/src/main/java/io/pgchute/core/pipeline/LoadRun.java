@@ -1,7 +1,5 @@
 package io.pgchute.core.pipeline;
 
-import io.pgchute.core.write.JamWatch;
-import java.util.List;
 import io.pgchute.core.batch.Conversions;
 import io.pgchute.core.connection.SqlErrors;
 import io.pgchute.core.db.Catalog;
@@ -26,6 +24,7 @@ import io.pgchute.core.result.RowCounts;
 import io.pgchute.core.seal.Manifest;
 import io.pgchute.core.spec.Option;
 import io.pgchute.core.write.CopyWriter;
+import io.pgchute.core.write.JamWatch;
 import io.pgchute.core.write.Outcomes;
 import io.pgchute.core.write.TableLock;
 import io.pgchute.core.write.Transactions;
@@ -33,6 +32,7 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.UUID;
@@ -198,13 +198,15 @@ public final class LoadRun {
     Parsers parsers = new Parsers(rules.workers(), rules.parserNames(), new Conversions(sessions));
     Plans plans = new Plans(target, entry.spec());
     JamWatch watch = JamWatch.start(connection, sessions, pump::batchesWritten);
-    try (watch; Batches inFileOrder = new Batches(feed, plans, parsers, rules.workers(), timings)) {
+    try (watch;
+        Batches inFileOrder = new Batches(feed, plans, parsers, rules.workers(), timings)) {
       batches = inFileOrder;
       inFileOrder.start();
       return pump.run(inFileOrder, writer);
     } catch (SQLException | LoadException e) {
       watch.check();
-      LoadException failure = e instanceof SQLException sql ? SqlErrors.translate(sql) : (LoadException) e;
+      LoadException failure =
+          e instanceof SQLException sql ? SqlErrors.translate(sql) : (LoadException) e;
       throw TableLock.explainTimeout(failure, entry.spec());
     }
   }

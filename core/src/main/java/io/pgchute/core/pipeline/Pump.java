@@ -1,6 +1,5 @@
 package io.pgchute.core.pipeline;
 
-import java.util.concurrent.atomic.AtomicLong;
 import io.pgchute.core.batch.Batch;
 import io.pgchute.core.plan.Plan;
 import io.pgchute.core.result.LoadException;
@@ -9,6 +8,7 @@ import io.pgchute.core.result.RowCounts;
 import io.pgchute.core.seal.Account;
 import io.pgchute.core.write.CopyWriter;
 import java.sql.SQLException;
+import java.util.concurrent.atomic.AtomicLong;
 
 /** Moves every batch into the open transaction, and accounts for each record. */
 final class Pump {
@@ -52,7 +52,9 @@ final class Pump {
     long dropped = account.rows() - stored;
     if (dropped > 0) {
       notes.add(
-          "A trigger dropped " + dropped + " of the rows, or stored them itself; they count as skipped.");
+          "A trigger dropped "
+              + dropped
+              + " of the rows, or stored them itself; they count as skipped.");
     }
     if (account.skipped() > 0) {
       long blank = account.skipped();

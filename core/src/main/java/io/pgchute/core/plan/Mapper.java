@@ -1,7 +1,5 @@
 package io.pgchute.core.plan;
 
-import java.util.stream.IntStream;
-import java.util.regex.Pattern;
 import io.pgchute.core.db.Column;
 import io.pgchute.core.db.Names;
 import io.pgchute.core.result.ErrorCode;
@@ -17,6 +15,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 
 /** Maps a stream's fields to columns: by {@code --columns}, by its header, or by position. */
 final class Mapper {
@@ -138,7 +138,7 @@ final class Mapper {
     // The two readings differ only where a generated column stands before a written one.
     if (hasAll && emptyFrom(writable.size()) && !all.subList(0, writable.size()).equals(writable)) {
       throw wrong(
-          ("The first line either has a field for each generated column, or ends with a delimiter; ")
+          "The first line either has fields for generated columns, or ends with a delimiter; "
               + (finder.listing() + ". Say what each field is with --columns."));
     }
     (hasAll ? all : writable).forEach(column -> fields.add(into(column)));

@@ -1,10 +1,8 @@
 package io.pgchute.core.write;
 
-import io.pgchute.core.ledger.Contents;
-import java.util.UUID;
-import java.util.List;
 import io.pgchute.core.connection.SqlErrors;
 import io.pgchute.core.ledger.Backends;
+import io.pgchute.core.ledger.Contents;
 import io.pgchute.core.ledger.Entry;
 import io.pgchute.core.ledger.Ledger;
 import io.pgchute.core.result.ErrorCode;
@@ -15,7 +13,9 @@ import io.pgchute.core.seal.Manifest;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
+import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /**

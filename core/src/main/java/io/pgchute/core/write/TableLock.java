@@ -40,7 +40,8 @@ public final class TableLock {
 
   /** Explains a wait, after the table's own lock, that ran into the limit set here. */
   public static LoadException explainTimeout(LoadException failure, LoadSpec spec) {
-    if (!(failure.getCause() instanceof SQLException cause && "55P03".equals(cause.getSQLState()))) {
+    if (!(failure.getCause() instanceof SQLException cause
+        && "55P03".equals(cause.getSQLState()))) {
       return failure;
     }
     return timeout("a partition, a row or a key that the load needs", spec, cause);
