@@ -108,6 +108,7 @@ public final class LocalStack implements AutoCloseable {
 
     Runnable healthCheck = () -> worker.failure(CONNECTOR).ifPresent(LocalStack::fail);
     Waits.forTasks(topics.settings(), settings.tasks(), healthCheck, stop);
+    Sink.parseInSpareTime();
     return stop.isRequested()
         ? Optional.empty()
         : Optional.of(new Running(topics, servers, database, connection.shown(), healthCheck));

@@ -39,4 +39,15 @@ final class Sink {
     sink.put("consumer.override.heartbeat.interval.ms", "250");
     return sink;
   }
+
+  /**
+   * Lowers the running tasks' priority. COPY starts only when a load is sealed, and then leaves a
+   * core idle, so on shared cores the parsers must not hold up the publisher. On Linux it takes the
+   * launcher's ThreadPriorityPolicy to have any effect.
+   */
+  static void parseInSpareTime() {
+    Thread.getAllStackTraces().keySet().stream()
+        .filter(thread -> thread.getName().startsWith("task-thread-" + LocalStack.CONNECTOR))
+        .forEach(thread -> thread.setPriority(Thread.MIN_PRIORITY));
+  }
 }

@@ -19,6 +19,9 @@ public final class CopyWriter {
    */
   private static final long STATEMENT_BYTES = 64L << 20;
 
+  /** The server copies a whole message before it reads any of it, so one should fit its cache. */
+  private static final int MESSAGE_BYTES = 64 << 10;
+
   private static final byte[] HEADER =
       "PGCOPY\n\377\r\n\0\0\0\0\0\0\0\0\0".getBytes(StandardCharsets.ISO_8859_1);
   private static final byte[] TRAILER = {-1, -1};
@@ -50,9 +53,9 @@ public final class CopyWriter {
     Statement statement = open == null ? start(batchPlan) : open;
     statement.places().add(batchPlan, batch);
     for (ByteBuffer part : batch.data()) {
-      if (part.hasRemaining()) {
-        int from = part.arrayOffset() + part.position();
-        statement.copy().writeToCopy(part.array(), from, part.remaining());
+      for (int at = part.position(); at < part.limit(); at += MESSAGE_BYTES) {
+        int size = Math.min(MESSAGE_BYTES, part.limit() - at);
+        statement.copy().writeToCopy(part.array(), part.arrayOffset() + at, size);
       }
     }
     sent += batch.size();
