@@ -205,6 +205,7 @@ class TablesTest extends OnBothRoutes {
     DB.execute(
         "revoke all on t from " + LOADER.name() + "; grant insert (v) on t to " + LOADER.name());
 
+    assertThat(assertFailed(load("id,v\n1,x\n"), ErrorCode.NOT_ALLOWED)).contains("each column");
     assertThat(loaded("v\nx\n")).containsExactly("∅|x");
     assertThat(load("v\nx\n").state().label()).isEqualTo("duplicate");
     DB.execute("truncate t");

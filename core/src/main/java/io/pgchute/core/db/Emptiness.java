@@ -14,14 +14,18 @@ public final class Emptiness {
              and not row_security_active(oid)
       from pg_catalog.pg_class where oid = ?::oid
       """;
-  private static final String NO_PAGES =
+  private static final String TREE =
       """
       with recursive tree (oid) as (
         select ?::oid
         union select inhrelid from pg_catalog.pg_inherits join tree on inhparent = tree.oid)
-      select bool_and(relkind in ('r', 'p') and pg_relation_size(c.oid) = 0)
-      from tree join pg_catalog.pg_class c using (oid)
       """;
+  // A query locks each partition and index, and thousands overflow the server's shared lock table.
+  private static final String FEW_PARTS = TREE + "select count(*) <= 500 from tree";
+  private static final String NO_PAGES =
+      TREE
+          + "select bool_and(relkind in ('r', 'p') and pg_relation_size(c.oid) = 0)"
+          + " from tree join pg_catalog.pg_class c using (oid)";
 
   private Emptiness() {}
 
@@ -44,9 +48,11 @@ public final class Emptiness {
     return empty;
   }
 
-  /** A role that may not read the table still notices a TRUNCATE, though not a DELETE. */
+  /** Where the table cannot be read, its pages still show a TRUNCATE, though not a DELETE. */
   private static boolean look(Connection connection, Relation table) throws SQLException {
-    return Sql.test(connection, READABLE, table.oid())
+    boolean query =
+        Sql.test(connection, READABLE, table.oid()) && Sql.test(connection, FEW_PARTS, table.oid());
+    return query
         ? Sql.test(connection, "select not exists (select from " + table.name().sql() + ")")
         : Sql.test(connection, NO_PAGES, table.oid());
   }

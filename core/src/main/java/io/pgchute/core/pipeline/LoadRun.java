@@ -207,7 +207,7 @@ public final class LoadRun {
       watch.check();
       LoadException failure =
           e instanceof SQLException sql ? SqlErrors.translate(sql) : (LoadException) e;
-      throw TableLock.explainTimeout(failure, entry.spec());
+      throw TableLock.explainTimeout(TableLock.explainRights(failure, relation), entry.spec());
     }
   }
 

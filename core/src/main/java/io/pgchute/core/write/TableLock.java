@@ -47,6 +47,18 @@ public final class TableLock {
     return timeout("a partition, a row or a key that the load needs", spec, cause);
   }
 
+  /** The lock needs the right on one column only, and the server does not name the others. */
+  public static LoadException explainRights(LoadException failure, Relation table) {
+    String message = failure.problem().message();
+    if (failure.code() != ErrorCode.NOT_ALLOWED
+        || table.lockable()
+        || !message.endsWith(" " + table.name().name() + ".")) {
+      return failure;
+    }
+    String hint = " The role needs INSERT on each column that the file fills.";
+    return new LoadException(ErrorCode.NOT_ALLOWED, message + hint, failure);
+  }
+
   private static LoadException timeout(String what, LoadSpec spec, SQLException cause) {
     String message =
         ("Another session kept " + what + " locked for " + spec.get(Option.LOCK_TIMEOUT))
