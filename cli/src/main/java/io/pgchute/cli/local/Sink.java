@@ -45,6 +45,7 @@ final class Sink {
    * core idle, so on shared cores the parsers must not hold up the publisher. On Linux it takes the
    * launcher's ThreadPriorityPolicy to have any effect.
    */
+  @SuppressWarnings("ThreadPriorityCheck") // Only speed depends on it.
   static void parseInSpareTime() {
     Thread.getAllStackTraces().keySet().stream()
         .filter(thread -> thread.getName().startsWith("task-thread-" + LocalStack.CONNECTOR))
