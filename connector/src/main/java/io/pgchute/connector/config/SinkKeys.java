@@ -43,7 +43,7 @@ public final class SinkKeys {
             ConfigDef.Type.STRING,
             null,
             Importance.HIGH,
-            "The role, unless the URL names it.")
+            "The role. It outranks one in the URL.")
         .define(
             PASSWORD,
             ConfigDef.Type.PASSWORD,
@@ -63,7 +63,7 @@ public final class SinkKeys {
             ConfigDef.Type.STRING,
             KafkaSettings.DEFAULT_PREFIX,
             Importance.MEDIUM,
-            "The start of the topics' names. Connect's key topics must be <prefix>.chunks.");
+            "The start of the topics' names. The topics setting must be <prefix>.chunks.");
   }
 
   private static ConfigDef limits(ConfigDef keys) {

@@ -1,69 +1,87 @@
 package io.pgchute.connector.config;
 
-import io.pgchute.core.connection.Database;
-import io.pgchute.core.result.LoadException;
 import io.pgchute.core.result.Text;
 import io.pgchute.topics.KafkaSettings;
-import java.sql.Connection;
-import java.sql.SQLException;
-import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.regex.Pattern;
 import org.apache.kafka.clients.admin.AdminClientConfig;
+import org.apache.kafka.clients.consumer.ConsumerConfig;
+import org.apache.kafka.clients.producer.ProducerConfig;
 import org.apache.kafka.common.config.Config;
+import org.apache.kafka.common.config.ConfigDef;
 import org.apache.kafka.common.config.ConfigValue;
-import org.apache.kafka.common.config.types.Password;
-import org.jspecify.annotations.Nullable;
 
 /** Checks a sink connector's settings, and reports each fault on the key that mends it. */
 public final class SinkValidation {
   private static final String BYTES = "org.apache.kafka.connect.converters.ByteArrayConverter";
+  private static final String CONNECTION = "connection.";
   private static final List<String> MODES =
       List.of("*", "append", "replace", "swap", "swap-partitions", "upsert", "ignore");
+  private static final Pattern PLACEHOLDER = Pattern.compile("\\$\\{[\\w.-]+:[^}]+}");
 
-  private final Map<String, String> properties;
-  private final Map<String, ConfigValue> values = new LinkedHashMap<>();
+  private final Findings findings;
 
-  private SinkValidation(Map<String, String> properties) {
-    this.properties = properties;
-    SinkKeys.definition().validate(properties).forEach(value -> values.put(value.name(), value));
+  private SinkValidation(Findings findings) {
+    this.findings = findings;
   }
 
   public static Config validate(Map<String, String> properties) {
-    SinkValidation validation = new SinkValidation(properties);
+    Findings findings = new Findings(properties);
+    SinkValidation validation = new SinkValidation(findings);
+    validation.checkPlaceholders();
     validation.checkNames();
     validation.checkLists();
     validation.checkFramework();
     validation.checkClient();
-    validation.checkDatabase();
-    return new Config(new ArrayList<>(validation.values.values()));
+    if (findings.areSound(CONNECTION)) {
+      Logins.tryDatabase(findings);
+    }
+    if (findings.areSound(SinkKeys.KAFKA)) {
+      Logins.tryBroker(findings);
+    }
+    return findings.toConfig();
+  }
+
+  /** Connect leaves one that it cannot fill as it is, and it would pass for a wrong password. */
+  private void checkPlaceholders() {
+    for (String key : findings.properties().keySet()) {
+      boolean ours = key.startsWith(CONNECTION) || key.startsWith(SinkKeys.KAFKA);
+      if (ours && PLACEHOLDER.matcher(findings.given(key)).find()) {
+        findings.fault(
+            key,
+            "The worker has no value for its placeholder. Check the worker's config.providers, and"
+                + " that the provider has that entry and allows it.");
+      }
+    }
   }
 
   private void checkNames() {
-    if (properties.get(SinkKeys.NAME) != null) {
-      attempt(SinkKeys.NAME, () -> KafkaSettings.checkName("connector", given(SinkKeys.NAME)));
+    String name = findings.properties().get(SinkKeys.NAME);
+    if (name != null) {
+      findings.attempt(SinkKeys.NAME, () -> KafkaSettings.checkName("connector", name.strip()));
     }
-    String prefix = Objects.toString(parsed(SinkKeys.PREFIX), "");
-    attempt(SinkKeys.PREFIX, () -> KafkaSettings.checkName("prefix", prefix));
-    if (!given("topics").equals(prefix + ".chunks")) {
-      fault("topics", "It must be " + Text.printable(prefix) + ".chunks, as topic.prefix says.");
+    String prefix = Objects.toString(findings.parsed(SinkKeys.PREFIX), "");
+    findings.attempt(SinkKeys.PREFIX, () -> KafkaSettings.checkName("prefix", prefix));
+    if (findings.isSound(SinkKeys.PREFIX) && !findings.given("topics").equals(prefix + ".chunks")) {
+      findings.fault("topics", "It must be " + prefix + ".chunks, as topic.prefix says.");
     }
   }
 
   private void checkLists() {
     for (String key : List.of(SinkKeys.TABLES, SinkKeys.FUNCTIONS)) {
-      list(key).forEach(pattern -> attempt(key, () -> NamePattern.of(pattern)));
+      findings.list(key).forEach(pattern -> findings.attempt(key, () -> NamePattern.of(pattern)));
     }
     for (String key : List.of(SinkKeys.TABLES, SinkKeys.MODES, SinkKeys.BOOTSTRAP)) {
-      if (list(key).isEmpty() && isSound(key)) {
-        fault(key, "It must not be empty.");
+      if (findings.list(key).isEmpty() && findings.isSound(key)) {
+        findings.fault(key, "It must not be empty.");
       }
     }
-    for (String mode : list(SinkKeys.MODES)) {
+    for (String mode : findings.list(SinkKeys.MODES)) {
       if (!MODES.contains(mode)) {
-        fault(SinkKeys.MODES, Text.quoted(mode) + " is none of " + String.join(", ", MODES) + ".");
+        String known = String.join(", ", MODES);
+        findings.fault(SinkKeys.MODES, Text.quoted(mode) + " is none of " + known + ".");
       }
     }
   }
@@ -71,96 +89,39 @@ public final class SinkValidation {
   /** Each of these would let Connect change or drop a chunk, or fail a task over a foreign one. */
   private void checkFramework() {
     for (String key : List.of("key.converter", "value.converter", "header.converter")) {
-      boolean mayBeUnset = key.startsWith("header") && given(key).isEmpty();
-      if (!mayBeUnset && !List.of(BYTES, "ByteArrayConverter").contains(given(key))) {
-        fault(key, "It must be " + BYTES + ".");
+      String converter = findings.given(key);
+      boolean mayBeUnset = key.startsWith("header") && converter.isEmpty();
+      if (!mayBeUnset && !List.of(BYTES, "ByteArrayConverter").contains(converter)) {
+        findings.fault(key, "It must be " + BYTES + ".");
       }
     }
-    if (!given("transforms").isEmpty()) {
-      fault("transforms", "pgchute takes none: a transform could change or drop a chunk.");
+    if (!findings.given("transforms").isEmpty()) {
+      findings.fault("transforms", "pgchute takes none: a transform could change or drop a chunk.");
     }
-    if (given("errors.tolerance").equalsIgnoreCase("all")) {
-      fault("errors.tolerance", "It must be none: a bad row fails its load, and never a task.");
+    if (findings.given("errors.tolerance").equalsIgnoreCase("all")) {
+      findings.fault(
+          "errors.tolerance", "It must be none: a bad row fails its load, and never a task.");
     }
   }
 
   private void checkClient() {
-    for (ConfigValue value :
-        AdminClientConfig.configDef().validate(SinkSettings.client(properties))) {
-      String key = SinkKeys.KAFKA + value.name();
-      if (properties.containsKey(key) && isSound(key)) {
-        value.errorMessages().forEach(message -> fault(key, message));
+    for (String address : findings.list(SinkKeys.BOOTSTRAP)) {
+      if (!address.matches(".+:[0-9]{1,5}") && findings.isSound(SinkKeys.BOOTSTRAP)) {
+        findings.fault(SinkKeys.BOOTSTRAP, Text.quoted(address) + " must be HOST:PORT.");
       }
     }
-  }
-
-  /** A server that refuses the login is a fault. One that is away is not: the connector waits. */
-  private void checkDatabase() {
-    if (!(parsed(SinkKeys.URL) instanceof Password url)) {
-      return;
-    }
-    Database database;
-    try {
-      database =
-          SinkSettings.database(
-              url, (String) parsed(SinkKeys.USER), (Password) parsed(SinkKeys.PASSWORD));
-    } catch (LoadException e) {
-      fault(SinkKeys.URL, e.getMessage());
-      return;
-    }
-    try (Connection connection = database.connect("pgchute:validate")) {
-      connection.getCatalog();
-    } catch (LoadException | SQLException e) {
-      switch (sqlState(e)) {
-        case "28P01" -> fault(keyOrUrl(SinkKeys.PASSWORD), e.getMessage());
-        case "28000" -> fault(keyOrUrl(SinkKeys.USER), e.getMessage());
-        case "3D000" -> fault(SinkKeys.URL, e.getMessage());
-        default -> {}
+    Map<String, String> client = SinkSettings.client(findings.properties());
+    for (ConfigDef keys :
+        List.of(
+            AdminClientConfig.configDef(),
+            ProducerConfig.configDef(),
+            ConsumerConfig.configDef())) {
+      for (ConfigValue value : keys.validate(client)) {
+        String key = SinkKeys.KAFKA + value.name();
+        if (client.containsKey(value.name()) && findings.isSound(key)) {
+          value.errorMessages().stream().limit(1).forEach(message -> findings.fault(key, message));
+        }
       }
     }
-  }
-
-  private static String sqlState(Throwable failure) {
-    for (Throwable link = failure; link != null; link = link.getCause()) {
-      if (link instanceof SQLException sql && sql.getSQLState() != null) {
-        return sql.getSQLState();
-      }
-    }
-    return "";
-  }
-
-  private String keyOrUrl(String key) {
-    return given(key).isEmpty() ? SinkKeys.URL : key;
-  }
-
-  private void attempt(String key, Runnable check) {
-    try {
-      check.run();
-    } catch (LoadException e) {
-      fault(key, e.getMessage());
-    }
-  }
-
-  private void fault(String key, @Nullable String message) {
-    values.computeIfAbsent(key, ConfigValue::new).addErrorMessage(message);
-  }
-
-  private boolean isSound(String key) {
-    ConfigValue value = values.get(key);
-    return value == null || value.errorMessages().isEmpty();
-  }
-
-  private String given(String key) {
-    return Objects.toString(properties.get(key), "").strip();
-  }
-
-  private @Nullable Object parsed(String key) {
-    return Objects.requireNonNull(values.get(key)).value();
-  }
-
-  private List<String> list(String key) {
-    return parsed(key) instanceof List<?> items
-        ? items.stream().map(String::valueOf).toList()
-        : List.of();
   }
 }

@@ -1,0 +1,60 @@
+package io.pgchute.connector.config;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Locale;
+import java.util.stream.Collectors;
+import org.apache.kafka.common.config.ConfigDef;
+import org.junit.jupiter.api.Test;
+
+class KeyReferenceTest {
+  private static final Path PAGE = Path.of(System.getProperty("pgchute.root"), "docs/connector.md");
+  private static final String REGENERATE =
+      "mvn test -Dquick -pl connector -am -Dtest=KeyReferenceTest -Dpgchute.docs=write";
+  private static final String START = "<!-- Generated from SinkKeys by: " + REGENERATE + " -->\n";
+  private static final String END = "<!-- End of the generated part -->\n";
+
+  @Test
+  void isCurrent() throws IOException {
+    String page = Files.readString(PAGE);
+    assertThat(page).containsSubsequence(START, END);
+    String current =
+        page.substring(0, page.indexOf(START))
+            + START
+            + table()
+            + page.substring(page.indexOf(END));
+    if ("write".equals(System.getProperty("pgchute.docs"))) {
+      Files.writeString(PAGE, current);
+    }
+
+    assertThat(Files.readString(PAGE)).as("Stale. Run: " + REGENERATE).isEqualTo(current);
+  }
+
+  private static String table() {
+    return SinkKeys.definition().configKeys().values().stream()
+        .map(KeyReferenceTest::row)
+        .collect(
+            Collectors.joining(
+                "", "\n| Key | Type | Default | Meaning |\n|---|---|---|---|\n", "\n"));
+  }
+
+  private static String row(ConfigDef.ConfigKey key) {
+    String type = key.type.name().toLowerCase(Locale.ROOT);
+    if (key.validator instanceof ConfigDef.Range range) {
+      type += " " + range;
+    }
+    String meaning = key.documentation.replaceAll("[*<|]", "\\\\$0");
+    return "| `%s` | %s | %s | %s |\n".formatted(key.name, type, defaultOf(key), meaning);
+  }
+
+  private static String defaultOf(ConfigDef.ConfigKey key) {
+    if (!key.hasDefault()) {
+      return "required";
+    }
+    String value = ConfigDef.convertToString(key.defaultValue, key.type);
+    return value == null || value.isEmpty() ? "none" : "`" + value + "`";
+  }
+}
