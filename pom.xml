@@ -19,6 +19,7 @@
     <module>connector</module>
     <module>file-bridge</module>
     <module>cli</module>
+    <module>deployment</module>
     <module>benchmarks</module>
     <module>faults</module>
   </modules>
