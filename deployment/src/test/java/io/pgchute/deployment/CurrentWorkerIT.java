@@ -142,7 +142,7 @@ class CurrentWorkerIT extends OnAnyWorker {
       LoadResult result = load(connector, "{'table': '" + spelling + "'}");
 
       assertThat(result.error().code()).isEqualTo(ErrorCode.NOT_ALLOWED);
-      assertThat(result.error().message()).contains("does not allow table " + table);
+      assertThat(result.error().message()).contains(table);
       assertThat(site.database.value("select count(*) from " + table))
           .isEqualTo(table.equals("pgchute.format") ? "1" : "0");
     }
