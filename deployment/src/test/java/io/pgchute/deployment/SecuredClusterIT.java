@@ -133,6 +133,18 @@ class SecuredClusterIT {
     assertThat(site.rest().validate(settings)).containsOnlyKeys("kafka.ssl.truststore.location");
   }
 
+  @Test
+  void connectorWithoutItsSecurityKeysIsRefusedBeforeItCanExhaustTheWorkersHeap() {
+    Map<String, String> settings = site.connector();
+    settings.put("kafka.bootstrap.servers", secured.address());
+
+    Map<String, List<String>> errors = site.rest().validate(settings);
+
+    assertThat(errors).containsOnlyKeys("kafka.security.protocol");
+    assertThat(errors.toString()).contains("speaks TLS");
+    assertThat(site.worker.log().lines().filter(line -> line.contains("OutOfMemory"))).isEmpty();
+  }
+
   /** Creates the users and the worker's topics, and grants the printed ACLs and the worker's. */
   private static void administer(List<String> printed) throws Exception {
     List<String> manual = Files.readAllLines(Shipped.root().resolve("docs/deploying.md"));

@@ -1,12 +1,5 @@
 package io.pgchute.topics;
 
-import io.pgchute.core.result.ErrorCode;
-import io.pgchute.core.result.LoadException;
-import io.pgchute.core.result.Text;
-import java.io.IOException;
-import java.net.ConnectException;
-import java.net.InetSocketAddress;
-import java.net.Socket;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.HashMap;
@@ -28,7 +21,6 @@ import org.apache.kafka.common.serialization.ByteBufferDeserializer;
  * correctness rests on.
  */
 public final class Clients {
-  private static final int CONNECT_MILLIS = 1000;
   private static final int MIB = 1 << 20;
 
   /** The producer reuses only buffers of exactly its batch size, and every part fits in this. */
@@ -91,29 +83,6 @@ public final class Clients {
     config.putIfAbsent("request.timeout.ms", 10_000);
     config.putIfAbsent("default.api.timeout.ms", config.get("request.timeout.ms"));
     return make(settings, () -> Admin.create(config));
-  }
-
-  /** Kafka's clients retry a closed port until their timeout, though the answer is plain. */
-  static void failIfAllRefuse(KafkaSettings settings) {
-    for (String address : settings.bootstrapServers().split(",", -1)) {
-      if (!refuses(address.strip())) {
-        return;
-      }
-    }
-    String where = Text.printable(settings.bootstrapServers());
-    throw new LoadException(
-        ErrorCode.BROKER_UNREACHABLE, "The Kafka broker at " + where + " refuses connections.");
-  }
-
-  private static boolean refuses(String address) {
-    int colon = address.lastIndexOf(':');
-    try (Socket socket = new Socket()) {
-      int port = Integer.parseInt(address.substring(colon + 1));
-      socket.connect(new InetSocketAddress(address.substring(0, colon), port), CONNECT_MILLIS);
-      return false;
-    } catch (IOException | IllegalArgumentException | IndexOutOfBoundsException e) {
-      return e instanceof ConnectException;
-    }
   }
 
   private static Producer<byte[], byte[]> producer(

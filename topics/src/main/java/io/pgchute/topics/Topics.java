@@ -44,7 +44,7 @@ public final class Topics implements AutoCloseable {
 
   public Topics(KafkaSettings settings) {
     this.settings = settings;
-    Clients.failIfAllRefuse(settings);
+    Knock.check(settings);
     this.admin = Clients.admin(settings);
   }
 
