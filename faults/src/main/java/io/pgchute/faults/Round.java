@@ -69,13 +69,13 @@ final class Round {
 
   private boolean killWorker() throws Exception {
     workers.awaitBoth();
-    String token = deployment.coordinatorToken();
     ConnectWorker leading = workers.coordinator();
     ConnectWorker victim =
         step.fault() == Fault.KILL_COORDINATOR ? leading : workers.otherThan(leading);
     approach();
     workers.kill(victim);
-    boolean sameRoles = token.equals(deployment.coordinatorToken());
+    // The survivor has yet to notice, so it still says where the tasks were.
+    boolean sameRoles = workers.coordinatorKnownTo(workers.otherThan(victim)).equals(leading.id());
     aftermath();
     // A worker that is back at once gets its tasks again, so sometimes the other must do it all.
     if (step.toss(0)) {
@@ -88,16 +88,17 @@ final class Round {
   /** The server goes on, so the frozen worker's transaction is left open, or commits unheard. */
   private boolean freezeCoordinator() throws Exception {
     workers.awaitBoth();
-    String token = deployment.coordinatorToken();
     ConnectWorker frozen = workers.coordinator();
+    ConnectWorker other = workers.otherThan(frozen);
     approach();
     Processes.signal("STOP", frozen.pid());
-    boolean sameRoles = token.equals(deployment.coordinatorToken());
+    String token = deployment.coordinatorToken();
+    boolean sameRoles = workers.coordinatorKnownTo(other).equals(frozen.id());
     aftermath();
     waits.until(
         "the other worker takes over",
         () ->
-            workers.runsCoordinator(workers.otherThan(frozen))
+            workers.coordinatorKnownTo(other).equals(other.id())
                 && (!sameRoles || !token.equals(deployment.coordinatorToken())));
     // It wakes up either beside its successor at work on the same loads, or after they are done.
     if (step.toss(0)) {

@@ -105,16 +105,17 @@ final class Workers {
   }
 
   ConnectWorker coordinator() {
-    return runsCoordinator(both.get(0)) ? both.get(0) : both.get(1);
+    return coordinatorKnownTo(both.get(0)).equals(both.get(0).id()) ? both.get(0) : both.get(1);
   }
 
   ConnectWorker otherThan(ConnectWorker worker) {
     return both.get(1 - both.indexOf(worker));
   }
 
-  boolean runsCoordinator(ConnectWorker worker) {
-    List<ConnectRest.Part> tasks = tasks(worker);
-    return !tasks.isEmpty() && tasks.get(0).worker().equals(worker.id());
+  /** The id of the worker that has task 0, or nothing. */
+  String coordinatorKnownTo(ConnectWorker asked) {
+    List<ConnectRest.Part> tasks = tasks(asked);
+    return tasks.isEmpty() ? "" : tasks.get(0).worker();
   }
 
   /** Stops the connector, resets it and starts it. False if there were no offsets to lose. */
