@@ -36,6 +36,7 @@ final class AttemptEncoders implements AutoCloseable {
   private static final int MAX_ATTEMPTS = 16;
   private static final int NETWORK_TIMEOUT_MILLIS = 30_000;
   private static final long PAUSE_NANOS = Duration.ofSeconds(2).toNanos();
+  private static final long IDLE_NANOS = Duration.ofSeconds(5).toNanos();
 
   /** No plans means that its chunks are left to the coordinator, which says what is wrong. */
   private static final class Attempt {
@@ -50,6 +51,7 @@ final class AttemptEncoders implements AutoCloseable {
   private final Map<UUID, Attempt> attempts = new LinkedHashMap<>(MAX_ATTEMPTS, 0.75f, true);
   private @Nullable Connection catalog;
   private long pausedSince = System.nanoTime() - PAUSE_NANOS;
+  private long usedAt = System.nanoTime();
 
   AttemptEncoders(SinkSettings settings, String name) {
     this.settings = settings;
@@ -76,9 +78,18 @@ final class AttemptEncoders implements AutoCloseable {
           "{} leaves load {} to the coordinator: {}", name, envelope.loadId(), e.getMessage());
     } catch (RuntimeException | OutOfMemoryError e) {
       LOG.warn("{} leaves load {} to the coordinator.", name, envelope.loadId(), e);
+    } finally {
+      usedAt = System.nanoTime();
     }
     attempt.plans = null;
     return Optional.empty();
+  }
+
+  /** Under a connection limit, a load may be waiting for the very ones that an idle task holds. */
+  void disconnectIfIdle() {
+    if (System.nanoTime() - usedAt > IDLE_NANOS) {
+      disconnect();
+    }
   }
 
   @Override

@@ -55,6 +55,11 @@ public final class ParserTask implements AutoCloseable {
     }
   }
 
+  /** Lets go of its database connections once no chunk has come for a while. */
+  public void rest() {
+    encoders.disconnectIfIdle();
+  }
+
   /** Lets go of the unfinished messages of a partition that another task now has. */
   public void forget(int partition) {
     assemblers.remove(partition);

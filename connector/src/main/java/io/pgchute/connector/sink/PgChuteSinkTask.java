@@ -49,6 +49,9 @@ public final class PgChuteSinkTask extends SinkTask {
     if (failure != null) {
       throw new ConnectException(failure);
     }
+    if (records.isEmpty() && parser != null) {
+      parser.rest();
+    }
     for (SinkRecord record : records) {
       Objects.requireNonNull(parser)
           .accept(

@@ -126,6 +126,41 @@ class OutageTest extends WithSink {
     commit(Input.rows(1, 1).into("t"));
   }
 
+  @Test
+  void tasksGiveUpTheLastConnectionOfARoleToTheLoadThatWaitsForIt() {
+    TestDatabase.Role role = db.createRole();
+    db.execute("grant insert on t to " + role.name());
+    db.execute("create schema pgchute authorization " + role.name());
+    sink.with("connection.url", role.uri()).with("tasks.max", "1").start();
+    commit(Input.rows(1, 1).into("t"));
+    db.execute("alter role " + role.name() + " connection limit 2");
+
+    commit(Input.rows(2, 2).into("t", "wait=60s"));
+
+    assertThat(ids(db)).containsExactly(1, 2);
+  }
+
+  @Test
+  void loadThatEndsItsSessionEveryTimeCanBeCancelled() throws Exception {
+    db.execute(
+        """
+        create sequence tries;
+        create function die() returns trigger language plpgsql as
+          'begin perform nextval(''tries''), pg_terminate_backend(pg_backend_pid()); return new; end';
+        create trigger die before insert on t for each row when (new.id = 1) execute function die()
+        """);
+    sink.start();
+    Load fatal = publish(Input.rows(1, 1).into("t", "wait=0s"));
+    Load next = publish(Input.rows(2, 2).into("t", "wait=0s"));
+    Loads.await().until(() -> db.rows("select 1 from tries where last_value > 1").size() == 1);
+    commit(Input.rows(3, 3).into("u"));
+
+    assertThat(route.cancel(fatal.id()).state()).isEqualTo(LoadState.CANCELLED);
+
+    assertThat(outcomeOf(next).state()).isEqualTo(LoadState.COMMITTED);
+    assertThat(ids(db)).containsExactly(2);
+  }
+
   /** A held key stops the load in its COPY, so that the next COMMIT is certainly the load's. */
   private FutureTask<LoadResult> cutAtCommit(Route through, boolean arrives) throws Exception {
     db.execute("create unique index on t (id) where v = 'value 3'");
