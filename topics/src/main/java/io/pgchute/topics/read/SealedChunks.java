@@ -129,10 +129,11 @@ public final class SealedChunks implements AutoCloseable {
 
   /** The seal's partitions, less any that the topic does not have. */
   private List<TopicPartition> partitions() {
-    Set<Integer> existing =
-        consumer().partitionsFor(topic()).stream()
-            .map(PartitionInfo::partition)
-            .collect(Collectors.toSet());
+    Set<Integer> existing = numbers(consumer().partitionsFor(topic()));
+    if (!existing.isEmpty() && !existing.containsAll(starts.keySet())) {
+      // That answer may be from before partitions were added, and this one never is.
+      existing = numbers(consumer().listTopics().getOrDefault(topic(), List.of()));
+    }
     if (existing.isEmpty()) {
       // A broker that has just started may not know the topic yet, so this is not final.
       throw new KafkaException("Topic " + topic() + " does not exist.");
@@ -141,6 +142,10 @@ public final class SealedChunks implements AutoCloseable {
         .filter(existing::contains)
         .map(partition -> new TopicPartition(topic(), partition))
         .toList();
+  }
+
+  private static Set<Integer> numbers(List<PartitionInfo> partitions) {
+    return partitions.stream().map(PartitionInfo::partition).collect(Collectors.toSet());
   }
 
   private Consumer<byte[], ByteBuffer> consumer() {
