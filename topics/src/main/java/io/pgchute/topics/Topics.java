@@ -57,6 +57,18 @@ public final class Topics implements AutoCloseable {
         .toList();
   }
 
+  /** Whether {@link #connectors} would list this one. */
+  public boolean hasConnector(String name) {
+    return describe(settings.batchesTopic(name)).isPresent();
+  }
+
+  /** Whether the loads topic is still the one of that look, and not gone or made again. */
+  public boolean hasLoadsTopic(LoadsEnd look) {
+    return describe(settings.loadsTopic())
+        .filter(loads -> loads.topicId().toString().equals(look.topicId()))
+        .isPresent();
+  }
+
   /** Creates what is missing. A new batches topic gets as many partitions as the chunks have. */
   public void create(List<String> connectors, TopicLayout layout) {
     for (TopicSpec spec : TopicSpec.all(settings.prefix(), connectors, layout)) {

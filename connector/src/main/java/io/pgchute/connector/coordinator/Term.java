@@ -63,10 +63,17 @@ final class Term implements AutoCloseable {
     control.setClientInfo("ApplicationName", "pgchute:" + lease.owner());
     lease.endOlderSessions();
     LoadQueue queue = catchUp(lease.settledOffset());
-    status.health(null);
-    onReady.run();
+    try (TopicWatch topics = TopicWatch.start(settings, topic)) {
+      status.health(null);
+      onReady.run();
+      startLoads(control, lease, queue, topics);
+    }
+  }
 
+  private void startLoads(Connection control, Lease lease, LoadQueue queue, TopicWatch topics)
+      throws SQLException, InterruptedException {
     while (!stopped) {
+      topics.check();
       runs.collect(queue);
       List<Work> ready = queue.start();
       if (!holds(control, lease, queue.settledOffset(), !ready.isEmpty())) {

@@ -4,14 +4,18 @@ import io.pgchute.testkit.TestKafka;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ExecutionException;
 import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.NewPartitions;
 import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.admin.RecordsToDelete;
+import org.apache.kafka.clients.admin.TopicDescription;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.Uuid;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 
 /** What an operator, retention or another application may do to the shared broker's topics. */
@@ -32,6 +36,29 @@ public final class Broker {
     Map<TopicPartition, RecordsToDelete> all = new HashMap<>();
     ends(topic).forEach((partition, end) -> all.put(partition, RecordsToDelete.beforeOffset(end)));
     ADMIN.deleteRecords(all).all().get();
+  }
+
+  /** Returns once the broker no longer knows the topics as they were. */
+  public static void delete(String... topics) throws Exception {
+    List<Uuid> ids =
+        ADMIN.describeTopics(List.of(topics)).allTopicNames().get().values().stream()
+            .map(TopicDescription::topicId)
+            .toList();
+    ADMIN.deleteTopics(List.of(topics)).all().get();
+    Loads.await()
+        .until(
+            () ->
+                ADMIN.listTopics().listings().get().stream()
+                    .noneMatch(topic -> ids.contains(topic.topicId())));
+  }
+
+  public static Set<String> topics() throws Exception {
+    return ADMIN.listTopics().names().get();
+  }
+
+  public static void growTo(int partitions, String topic) throws Exception {
+    ADMIN.createPartitions(Map.of(topic, NewPartitions.increaseTo(partitions))).all().get();
+    Loads.await().ignoreExceptions().until(() -> ends(topic).size() == partitions);
   }
 
   /** Forgets a stopped connector's offsets, as Connect's DELETE on them does. */

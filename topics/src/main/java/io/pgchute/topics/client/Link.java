@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Link implements AutoCloseable {
   private final KafkaSettings settings;
+  private final boolean discovers;
   private List<String> connectors;
   private boolean verified;
   private @Nullable Producer<byte[], byte[]> producer;
@@ -22,6 +23,7 @@ final class Link implements AutoCloseable {
 
   Link(KafkaSettings settings, List<String> named) {
     this.settings = settings;
+    this.discovers = named.isEmpty();
     this.connectors = named;
   }
 
@@ -36,7 +38,8 @@ final class Link implements AutoCloseable {
   synchronized void verify() {
     verified = false;
     try (Topics topics = new Topics(settings)) {
-      if (connectors.isEmpty()) {
+      // One whose topic is gone has been removed or renamed, and would never answer.
+      if (discovers && (connectors.isEmpty() || !topics.hasConnector(connectors.get(0)))) {
         connectors = theOnly(topics.connectors());
       }
       topics.ensure(connectors, TopicLayout.DEFAULT);
