@@ -41,6 +41,20 @@ class LoadIT extends WithTable {
   }
 
   @Test
+  void warnsOfAFirstRowThatNoTypeCouldTellFromAHeader() {
+    db.execute("CREATE TABLE people (name text, email text)");
+    file("unknown.csv", "Who,Where\nAda,a@x\n");
+    file("known.csv", "E-mail,Name\nb@x,Bo\n");
+    file("numbers.csv", "1,a\n");
+    assertThat(direct("load", "unknown.csv", "--table", "people", "--quiet").exits(0).err())
+        .startsWith("Warning: The first line");
+    assertThat(direct("load", "known.csv", "--table", "people", "--quiet").exits(0).err())
+        .isEmpty();
+    assertThat(direct("load", "numbers.csv", "--table", "t", "--quiet").exits(0).err()).isEmpty();
+    assertThat(db.rows("TABLE people")).containsExactly("Who|Where", "Ada|a@x", "Bo|b@x");
+  }
+
+  @Test
   void oneBadFileKeepsAllOfThemOut() {
     file("a.csv", "id,v\n1,a\n");
     file("b.csv", "id,v\n2,b\nx,c\n");

@@ -57,12 +57,16 @@ class ServeIT extends WithTable {
   }
 
   @Test
-  void newDatabaseMustSayWhereToStartInTheKeptTopics() {
+  void newDatabaseMustSayWhereToStartInTheKeptTopics() throws Exception {
     file("in/t.csv", "1,a\n");
     serve(db.uri(), "--once").exits(0);
     try (TestDatabase other = TestDatabase.create()) {
       other.execute("CREATE TABLE t (id int, v text)");
-      assertThat(serve(other.uri()).exits(1).err()).contains("--start-from");
+      Launch undecided = serve(other.uri()).exits(1);
+      assertThat(undecided.err()).contains("--start-from");
+      assertThat(undecided.out()).isEmpty();
+      assertThat(Files.getPosixFilePermissions(dir.resolve("pgchute-data/kafka")))
+          .allMatch(right -> right.name().startsWith("OWNER"));
       try (Launch serve = serve(other.uri(), "--start-from", "beginning")) {
         serve.until(() -> other.rows("TABLE t").equals(List.of("1|a"))).terminate().exits(0);
       }

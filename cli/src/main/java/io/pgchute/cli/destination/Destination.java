@@ -13,7 +13,7 @@ public interface Destination {
   Flag DB =
       Flag.value(
           "db", "URI", "A libpq URI, key=value string or JDBC URL. PG* variables work as in psql.");
-  Flag KAFKA = Flag.value("kafka", "HOST:PORT", "Go through Kafka's topics, not to --db.");
+  Flag KAFKA = Flag.value("kafka", "HOST:PORT", "Use the topics of these Kafka brokers.");
   Flag KAFKA_CONFIG =
       Flag.value("kafka-config", "FILE", "Kafka client settings, such as SASL and TLS.");
   Flag PREFIX =

@@ -9,6 +9,7 @@ import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.util.Properties;
 
 /** The folder that --data names, and the secrets that the stack keeps there. */
@@ -38,6 +39,17 @@ final class DataFolder {
 
   Path resolve(String name) {
     return dir.resolve(name);
+  }
+
+  /** A folder that only its owner can enter, for what holds copies of the input. */
+  Path privateFolder(String name) {
+    try {
+      Path folder =
+          Files.isDirectory(resolve(name)) ? resolve(name) : Files.createDirectory(resolve(name));
+      return Files.setPosixFilePermissions(folder, PosixFilePermissions.fromString("rwx------"));
+    } catch (IOException e) {
+      throw unusable(e);
+    }
   }
 
   Path log() {

@@ -17,6 +17,8 @@ import io.pgchute.topics.KafkaSettings;
 import io.pgchute.topics.TopicLayout;
 import io.pgchute.topics.TopicReport;
 import io.pgchute.topics.Topics;
+import io.pgchute.topics.message.Status;
+import io.pgchute.topics.read.Log;
 import java.net.URLEncoder;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
@@ -79,7 +81,7 @@ public final class LocalStack implements AutoCloseable {
   }
 
   private Optional<Running> startParts() throws InterruptedException {
-    EmbeddedBroker broker = EmbeddedBroker.start(data.resolve("kafka"), settings.kafkaPort());
+    EmbeddedBroker broker = EmbeddedBroker.start(data.privateFolder("kafka"), settings.kafkaPort());
     closers.push(broker::close);
     Connection connection =
         settings
@@ -103,10 +105,13 @@ public final class LocalStack implements AutoCloseable {
     String reference = data.referenceTo(connection.secret());
     EmbeddedConnect worker = EmbeddedConnect.start(servers, data.resolve("connect"));
     closers.push(worker::close);
-    worker.runConnector(
-        CONNECTOR, Sink.settings(topics.settings(), reference, settings.tasks(), from));
-
     Runnable healthCheck = () -> worker.failure(CONNECTOR).ifPresent(LocalStack::fail);
+    try (Log<Status> status = Log.ofStatus(topics.settings())) {
+      status.seek(status.end());
+      worker.runConnector(
+          CONNECTOR, Sink.settings(topics.settings(), reference, settings.tasks(), from));
+      Waits.forCoordinator(status, healthCheck, stop);
+    }
     Waits.forTasks(topics.settings(), settings.tasks(), healthCheck, stop);
     Sink.parseInSpareTime();
     return stop.isRequested()

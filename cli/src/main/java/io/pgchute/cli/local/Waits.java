@@ -5,12 +5,15 @@ import io.pgchute.cli.process.Stop;
 import io.pgchute.core.connection.Database;
 import io.pgchute.core.result.LoadException;
 import io.pgchute.topics.KafkaSettings;
+import io.pgchute.topics.message.Status;
+import io.pgchute.topics.read.Log;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.ConsumerGroupDescription;
 import org.apache.kafka.common.GroupState;
@@ -56,6 +59,22 @@ final class Waits {
       } while (!haveJoined(admin, tasks)
           && System.nanoTime() - deadline < 0
           && !stop.await(Duration.ofMillis(50)));
+    }
+  }
+
+  /** Until the coordinator has its ledger and says that it takes loads. */
+  static void forCoordinator(Log<Status> status, Runnable healthCheck, Stop stop) {
+    AtomicBoolean takesLoads = new AtomicBoolean();
+    while (!takesLoads.get() && !stop.isRequested()) {
+      healthCheck.run();
+      status.poll(
+          Duration.ofMillis(100),
+          (offset, message) -> {
+            if (message instanceof Status.Health health
+                && health.connector().equals(LocalStack.CONNECTOR)) {
+              takesLoads.set(health.problem() == null);
+            }
+          });
     }
   }
 

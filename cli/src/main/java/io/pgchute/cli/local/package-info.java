@@ -1,7 +1,7 @@
 /**
  * The whole stack in this process, for {@code serve} and {@code demo}: its servers, its connector
  * and its log. Depends on {@code destination}, {@code output}, {@code process}, {@code stack},
- * {@code topics}, {@code connection} and {@code result}.
+ * {@code topics.read}, {@code connection} and {@code result}.
  */
 @NullMarked
 package io.pgchute.cli.local;

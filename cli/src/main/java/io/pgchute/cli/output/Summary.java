@@ -29,7 +29,7 @@ public final class Summary {
               names(result.files())
                   + ": already in "
                   + result.table()
-                  + ", so not loaded again. Add --force to load again."
+                  + ", so not loaded again."
                   + after;
           case FAILED -> why + nothing;
           case CANCELLED -> (error == null ? "The load was cancelled. " : why) + nothing;
@@ -76,9 +76,9 @@ public final class Summary {
         : files.get(0) + " and " + (files.size() - 1) + " other files";
   }
 
-  /** A load without the ledger would load again on a rerun, which even --quiet must not hide. */
+  /** Even --quiet must not hide that a rerun would load again, or that a row may be a header. */
   static boolean isWarning(String note) {
-    return note.startsWith("No ledger");
+    return note.startsWith("No ledger") || note.endsWith("a header needs --header skip.");
   }
 
   static List<String> profile(Profile profile) {

@@ -35,6 +35,7 @@ public final class Coordinator implements AutoCloseable {
   private @Nullable StatusWriter status;
   private String lastSaid = "";
   private boolean tookLoads;
+  private boolean databaseWasDown;
 
   private Coordinator(SinkSettings settings) {
     this.settings = settings;
@@ -96,6 +97,11 @@ public final class Coordinator implements AutoCloseable {
   private void serveOneTerm() throws InterruptedException {
     tookLoads = false;
     try {
+      if (databaseWasDown) {
+        // Asked first, since each Kafka client that a term makes logs all of its settings.
+        settings.database().connect("pgchute:coordinator").close();
+        databaseWasDown = false;
+      }
       Topics.LoadsEnd loads = prepareTopics();
       try (Term current = new Term(settings, status(), this::ready)) {
         term = current;
@@ -141,6 +147,7 @@ public final class Coordinator implements AutoCloseable {
     if (closed.getCount() == 0) {
       return;
     }
+    databaseWasDown = problem.code() == ErrorCode.DATABASE_UNREACHABLE;
     boolean needsOperator =
         List.of(ErrorCode.USAGE, ErrorCode.NO_LEDGER, ErrorCode.INCOMPLETE)
             .contains(problem.code());

@@ -1,6 +1,7 @@
 package io.pgchute.connector.recovery;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.pgchute.connector.rig.Broker;
 import io.pgchute.connector.rig.Input;
@@ -76,6 +77,19 @@ class CatchUpTest extends WithSink {
 
     assertThat(ids(db)).containsExactly(1, 2);
     assertThat(ids(other)).containsExactly(2);
+  }
+
+  @Test
+  void mistypedConnectorLeavesNothingBehind() {
+    KafkaRoute early = closing(new KafkaRoute(kafka, List.of("typo")));
+    assertThat(Loads.run(early, Input.rows(1, 1).into("t", "wait=0s")).state())
+        .isEqualTo(LoadState.PENDING);
+    sink.start();
+
+    assertThatThrownBy(early::check).hasMessageContainingAll("No connector typo", sink.name());
+
+    Loads.run(closing(sink.route()), Input.rows(2, 2).into("t"));
+    assertThat(ids(db)).containsExactly(2);
   }
 
   @Test

@@ -11,9 +11,9 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
-/** Finds the column that a name means, forgiving case, spaces and underscores. */
+/** Finds the column that a name means, forgiving case, spaces, underscores and hyphens. */
 final class ColumnFinder {
-  private static final Pattern FORGIVEN = Pattern.compile("[\\s\\p{Z}_]+");
+  private static final Pattern FORGIVEN = Pattern.compile("[\\s\\p{Z}_-]+");
 
   private final Target target;
   private final List<String> relaxedNames;

@@ -55,9 +55,16 @@ final class Mapper {
       confirmHeader(fields);
     }
     if (auto && !named && listed.isEmpty()) {
-      notes.add("The first line names no column, so it is a row, and fields go by position.");
+      notes.add(
+          "The first line names no column, so it is a row, and fields go by position."
+              + (wouldRefuseAHeader(fields) ? "" : " Check that: a header needs --header skip."));
     }
     return new Mapping(fields, named || header.equals("skip"), auto && !named, notes);
+  }
+
+  private static boolean wouldRefuseAHeader(List<Field> fields) {
+    return fields.stream()
+        .anyMatch(f -> f instanceof Field.Stored s && s.column().type().refusesEmptyText());
   }
 
   private List<Field> byName() {
@@ -85,7 +92,8 @@ final class Mapper {
                 + Text.quoted(name)
                 + ", but "
                 + finder.listing()
-                + ". Add --rename or --ignore-extra-columns, or --header none if it is a row.");
+                + ". Add --rename or --ignore-extra-columns, --header skip to go by position, or"
+                + " --header none if it is a row.");
       }
     }
     if (!ignored.isEmpty()) {

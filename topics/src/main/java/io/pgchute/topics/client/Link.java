@@ -42,7 +42,12 @@ final class Link implements AutoCloseable {
       if (discovers && (connectors.isEmpty() || !topics.hasConnector(connectors.get(0)))) {
         connectors = theOnly(topics.connectors());
       }
-      topics.ensure(connectors, TopicLayout.DEFAULT);
+      // A batches topic stands for its connector, so a name that is mistyped must not make one.
+      List<String> present = connectors.stream().filter(topics::hasConnector).toList();
+      if (present.size() < connectors.size()) {
+        refuseUnlessFirst(topics.connectors());
+      }
+      topics.ensure(present, TopicLayout.DEFAULT);
     }
     verified = true;
   }
@@ -87,6 +92,18 @@ final class Link implements AutoCloseable {
     }
   }
 
+  /** Loads may be published ahead of the first connector. Later, an unknown name is a mistake. */
+  private void refuseUnlessFirst(List<String> found) {
+    for (String name : connectors) {
+      if (!found.isEmpty() && !found.contains(name)) {
+        throw new LoadException(
+            ErrorCode.BROKER_UNREACHABLE,
+            ("No connector " + name + " reads the topics of " + settings + ", only ")
+                + (String.join(", ", found) + ". Start it, or check --connector."));
+      }
+    }
+  }
+
   private List<String> theOnly(List<String> found) {
     if (found.isEmpty()) {
       throw new LoadException(
@@ -98,7 +115,8 @@ final class Link implements AutoCloseable {
       throw new LoadException(
           ErrorCode.USAGE,
           ("Several connectors read the topics of " + settings + ": " + String.join(", ", found))
-              + ". Name each one that the load is for with --connector.");
+              + ". Name each one that the load is for with --connector, or delete the batches topic"
+              + " of one that is gone for good.");
     }
     return found;
   }
