@@ -19,7 +19,7 @@ final class Batches implements AutoCloseable {
   private static final int GROWTH = 3;
 
   private static final int OVERHEAD = 1024;
-  private static final long BYTES_PER_WORKER = 8L << 20;
+  private static final long BYTES_PER_WORKER = 4L << 20;
 
   /** A batch, and how far into the input it reaches. */
   record Next(Plan plan, Batch batch, long position) {}
@@ -41,7 +41,9 @@ final class Batches implements AutoCloseable {
     this.parsers = parsers;
     this.timings = timings;
     this.budget =
-        new Budget(Math.min(workers * BYTES_PER_WORKER, Runtime.getRuntime().maxMemory() / 8));
+        new Budget(
+            Math.min(
+                Math.max(2, workers) * BYTES_PER_WORKER, Runtime.getRuntime().maxMemory() / 8));
     reader.setDaemon(true);
   }
 

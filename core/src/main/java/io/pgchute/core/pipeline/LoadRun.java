@@ -195,11 +195,14 @@ public final class LoadRun {
     }
     CopyWriter writer =
         new CopyWriter(connection, !Catalog.needsOneStatement(connection, relation));
-    Parsers parsers = new Parsers(rules.workers(), rules.parserNames(), new Conversions(sessions));
+    Conversions side = new Conversions(sessions);
+    Parsers parsers = new Parsers(rules.workers(), rules.parserNames(), side);
     Plans plans = new Plans(target, entry.spec());
     JamWatch watch = JamWatch.start(connection, sessions, pump::batchesWritten);
+    WalNudge nudge = WalNudge.start(side, pump::bytesWritten);
     try (watch;
-        Batches inFileOrder = new Batches(feed, plans, parsers, rules.workers(), timings)) {
+        Batches inFileOrder = new Batches(feed, plans, parsers, rules.workers(), timings);
+        nudge) {
       batches = inFileOrder;
       inFileOrder.start();
       return pump.run(inFileOrder, writer);

@@ -17,6 +17,7 @@ final class Pump {
   private final Notes notes;
   private final Progress.Listener progress;
   private final Account account = new Account();
+  private final AtomicLong bytesWritten = new AtomicLong();
   private final AtomicLong batchesWritten = new AtomicLong();
 
   Pump(Feed feed, Timings timings, Notes notes, Progress.Listener progress) {
@@ -24,6 +25,10 @@ final class Pump {
     this.timings = timings;
     this.notes = notes;
     this.progress = progress;
+  }
+
+  long bytesWritten() {
+    return bytesWritten.get();
   }
 
   Account account() {
@@ -80,6 +85,7 @@ final class Pump {
     timings.parsed(batch);
     long writing = System.nanoTime();
     writer.write(plan, batch);
+    bytesWritten.addAndGet(batch.size());
     batchesWritten.incrementAndGet();
     timings.add(Timings.WRITE, writing);
     if (batch.fault() != null) {
