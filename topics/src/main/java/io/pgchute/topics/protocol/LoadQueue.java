@@ -47,11 +47,6 @@ public final class LoadQueue {
   private final Map<UUID, Item> items = new LinkedHashMap<>();
   private long nextOffset;
 
-  /** For a connector that copies no other. */
-  public LoadQueue(String connector, int maxRunning, long settledOffset) {
-    this(new Recipient(connector, List.of()), maxRunning, settledOffset);
-  }
-
   /** Everything below {@code settledOffset} is settled, and reading starts there. */
   public LoadQueue(Recipient connector, int maxRunning, long settledOffset) {
     this.connector = connector;

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import com.sun.management.ThreadMXBean;
 import io.pgchute.topics.protocol.LoadQueue;
+import io.pgchute.topics.protocol.Recipient;
 import java.lang.management.ManagementFactory;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
@@ -76,7 +77,7 @@ class UnreadableTest {
   private static boolean isReadable(Kind kind, byte[] value) {
     try {
       if (Samples.read(kind, value) instanceof Control control) {
-        new LoadQueue("east", 1, 0).accept(0, control);
+        new LoadQueue(new Recipient("east", List.of()), 1, 0).accept(0, control);
         control.request().lenientEntry(control.loadId(), "east");
       }
       return true;

@@ -22,7 +22,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 class LoadQueueTest {
   private static final long START = 100;
 
-  private final LoadQueue queue = new LoadQueue("east", 2, START);
+  private final LoadQueue queue = new LoadQueue(new Recipient("east", List.of()), 2, START);
   private long offset = START;
 
   private static Request request(String table, String... connectors) {

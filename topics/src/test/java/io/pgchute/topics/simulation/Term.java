@@ -3,6 +3,7 @@ package io.pgchute.topics.simulation;
 import io.pgchute.core.result.LoadResult;
 import io.pgchute.topics.message.Control;
 import io.pgchute.topics.protocol.LoadQueue;
+import io.pgchute.topics.protocol.Recipient;
 import io.pgchute.topics.protocol.Work;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -44,7 +45,8 @@ final class Term {
     this.control = database.open(epoch, null);
     this.lag = schedule.chance(3) ? 6 : 1;
     this.position = (int) lease.settledOffset();
-    this.queue = new LoadQueue(site.connector(), 1 + schedule.below(3), position);
+    this.queue =
+        new LoadQueue(new Recipient(site.connector(), List.of()), 1 + schedule.below(3), position);
   }
 
   /** Returns false once the lease is lost. An outage is thrown. */
