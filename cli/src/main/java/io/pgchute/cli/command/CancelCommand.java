@@ -51,13 +51,14 @@ final class CancelCommand implements Command {
           case CANCELLED -> "is cancelled, and will never be applied.";
           case FAILED -> "had failed already. Nothing was loaded.";
           case DUPLICATE -> "had ended as a duplicate. Nothing was loaded.";
+          case CHECKED -> "had ended as a dry run. Nothing was loaded.";
           case COMMITTED -> "had committed already. Its rows stay in " + result.table() + ".";
           case PENDING ->
               "has no confirmed outcome yet. Ask with: " + destination.statusCommand(id);
         };
     ExitCode code =
         switch (result.state()) {
-          case CANCELLED, FAILED, DUPLICATE -> ExitCode.OK;
+          case CANCELLED, FAILED, DUPLICATE, CHECKED -> ExitCode.OK;
           case COMMITTED -> ExitCode.FAILED;
           case PENDING -> ExitCode.PENDING;
         };

@@ -21,6 +21,7 @@ public enum ExitCode {
   public static ExitCode of(LoadResult result) {
     return switch (result.state()) {
       case COMMITTED -> result.rows().rejected() > 0 ? REJECTS : OK;
+      case CHECKED -> result.error() != null ? FAILED : result.rows().rejected() > 0 ? REJECTS : OK;
       case DUPLICATE -> OK;
       case FAILED, CANCELLED -> FAILED;
       case PENDING -> PENDING;

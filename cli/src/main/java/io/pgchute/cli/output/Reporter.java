@@ -4,12 +4,16 @@ import io.pgchute.core.result.LoadResult;
 import io.pgchute.core.result.LoadState;
 import io.pgchute.core.result.Progress;
 import java.util.List;
+import java.util.Set;
 import java.util.UUID;
 
 /** Tells the user about loads, while they run and when they end. Safe for several threads. */
 public final class Reporter implements AutoCloseable {
   /** What --json, --quiet and --profile ask for. */
   public record Style(boolean json, boolean quiet, boolean profile) {}
+
+  private static final Set<LoadState> WENT_WELL =
+      Set.of(LoadState.COMMITTED, LoadState.DUPLICATE, LoadState.CHECKED);
 
   private final Terminal terminal;
   private final Style style;
@@ -38,8 +42,8 @@ public final class Reporter implements AutoCloseable {
   /** Reports a result with these words, which {@link Summary} usually supplies. */
   public synchronized void finished(LoadResult result, String message) {
     display.remove(result.loadId());
-    boolean well = result.state() == LoadState.COMMITTED || result.state() == LoadState.DUPLICATE;
-    if (well && result.error() == null) {
+    boolean well = WENT_WELL.contains(result.state());
+    if (well && result.error() == null && result.rows().rejected() == 0) {
       inform(message);
     } else {
       terminal.say(message);

@@ -31,6 +31,7 @@ public final class Summary {
                   + result.table()
                   + ", so not loaded again."
                   + after;
+          case CHECKED -> checked(result);
           case FAILED -> why + nothing;
           case CANCELLED -> (error == null ? "The load was cancelled. " : why) + nothing;
           case PENDING -> why + "The outcome of load " + result.loadId() + " is not known yet.";
@@ -54,8 +55,9 @@ public final class Summary {
       lines.add("table  " + result.table());
     }
     result.files().forEach(file -> lines.add("file   " + file));
-    if (result.state() == LoadState.COMMITTED) {
-      lines.add("rows   " + rows(result, ""));
+    if (result.state() == LoadState.COMMITTED || result.state() == LoadState.CHECKED) {
+      lines.add(
+          "rows   " + (result.state() == LoadState.CHECKED ? tally(result) : rows(result, "")));
       lines.add("input  " + volume(result));
     }
     result.notes().forEach(note -> lines.add("note   " + note));
@@ -123,6 +125,20 @@ public final class Summary {
     String rows = rows(result, " into " + result.table());
     return "%s: %s (%s, load %s)."
         .formatted(names(result.files()), rows, volume(result), result.loadId());
+  }
+
+  private static String checked(LoadResult result) {
+    Problem error = result.error();
+    String verdict = error == null ? "" : " The load would fail: " + error.describe();
+    return "%s: checked against %s: %s.%s Nothing was loaded."
+        .formatted(names(result.files()), result.table(), tally(result), verdict);
+  }
+
+  private static String tally(LoadResult result) {
+    long skipped = result.rows().skipped();
+    return Units.count(result.rows().loaded(), "good row")
+        + (", " + Units.count(result.rows().rejected(), "bad row"))
+        + (skipped > 0 ? ", " + Units.count(skipped, "skipped row") : "");
   }
 
   private static String rows(LoadResult result, String where) {

@@ -100,7 +100,8 @@ final class AttemptEncoders implements AutoCloseable {
 
   private Optional<Batch> encode(Attempt attempt, Envelope envelope, ChunkMessage chunk) {
     if (attempts.putIfAbsent(envelope.attempt(), attempt) == null) {
-      attempt.plans = plansFor(envelope.loadId(), LoadSpec.fromJson(chunk.spec()));
+      attempt.plans =
+          plansFor(envelope.loadId(), LoadSpec.fromJson(chunk.spec()).forLoad(envelope.loadId()));
     }
     if (attempt.plans == null) {
       return Optional.empty();

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param skipped blank rows
  * @param data bare rows in heap buffers, with no COPY header or trailer, cut anywhere
- * @param fault the first bad record; the rows are those before it
+ * @param fault the record that the load cannot go past; the rows and rejects are those up to it
  */
 public record Batch(
     ChunkStamp chunk,
@@ -23,7 +23,22 @@ public record Batch(
     List<ByteBuffer> data,
     @Nullable Problem fault,
     String parser,
-    long parseNanos) {
+    long parseNanos,
+    SetAside aside) {
+
+  /** A batch with no rejects. */
+  public Batch(
+      ChunkStamp chunk,
+      UUID fingerprint,
+      int rows,
+      int skipped,
+      RowLines lines,
+      List<ByteBuffer> data,
+      @Nullable Problem fault,
+      String parser,
+      long parseNanos) {
+    this(chunk, fingerprint, rows, skipped, lines, data, fault, parser, parseNanos, SetAside.NONE);
+  }
 
   public int size() {
     return data.stream().mapToInt(ByteBuffer::remaining).sum();

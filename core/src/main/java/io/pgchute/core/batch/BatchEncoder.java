@@ -1,14 +1,10 @@
 package io.pgchute.core.batch;
 
 import io.pgchute.core.encode.RowBuffer;
-import io.pgchute.core.format.CsvScanner;
+import io.pgchute.core.format.RecordScanner;
 import io.pgchute.core.input.Chunk;
 import io.pgchute.core.plan.Plan;
-import io.pgchute.core.result.ErrorCode;
-import io.pgchute.core.result.Problem;
 import java.nio.ByteBuffer;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /** Turns the chunks of one plan into batches, on one thread. */
 public final class BatchEncoder {
@@ -18,103 +14,90 @@ public final class BatchEncoder {
   private final Plan plan;
   private final Conversions conversions;
   private final String parser;
-  private final CsvScanner scanner;
+  private final RecordScanner scanner;
   private final RecordShape shape;
   private final RowWriter writer;
+  private final boolean collects;
   private double growth = 0.5;
-  private int rows;
-  private int skipped;
+  private int position;
 
   public BatchEncoder(Plan plan, Conversions conversions, String parser) {
     this.plan = plan;
     this.conversions = conversions;
     this.parser = parser;
-    this.scanner = new CsvScanner(plan.head().dialect());
+    this.scanner = plan.newScanner();
     this.shape = new RecordShape(plan);
-    this.writer = plan.binary() ? new BinaryRowWriter(plan) : new TextRowWriter(plan);
+    this.writer = RowWriter.of(plan);
+    this.collects = plan.policy().rejects().collects();
   }
 
   public Plan plan() {
     return plan;
   }
 
-  /** Bad data ends up in the batch's fault. Only trouble with the database is thrown. */
+  /** Bad data ends up in the batch's rejects or fault. Only trouble with the database is thrown. */
   public Batch encode(Chunk chunk) {
     long started = System.nanoTime();
     // The batch keeps the buffer, so it is sized from the last one's growth, to spare a copy.
     int expected = chunk.size() + (int) (Math.min(chunk.size(), GROWING_BYTES) * growth) + 256;
     RowBuffer out = new RowBuffer(expected);
-    RowLines lines = new RowLines();
-    DeferredValues deferred = new DeferredValues();
-    RowFault fault = start(chunk);
-    if (fault == null) {
-      fault = writeRows(out, lines, deferred);
+    BatchBuilder batch = new BatchBuilder(plan, chunk);
+    start(chunk, batch);
+    long written = 0;
+    boolean more = true;
+    for (boolean first = true; more && !batch.hasFailed(); first = false) {
+      Draft draft = new Draft(out);
+      more = fill(draft, batch);
+      written += out.size();
+      if (first && draft.doubts().isEmpty()) {
+        batch.adopt(draft);
+      } else {
+        batch.settle(draft, conversions);
+      }
     }
-    growth = Math.max(0, 1.03 * out.size() / Math.max(1, chunk.size()) - 1);
-
-    RowFault refused = deferred.isEmpty() ? null : deferred.convert(plan, conversions);
-    fault = refused == null ? fault : refused;
-    int good = fault == null ? rows : fault.row();
-    int end = fault == null ? out.size() : fault.start();
-    if (!deferred.isEmpty()) {
-      out = deferred.splice(out, good, end);
-      end = out.size();
-    }
-    return new Batch(
-        ChunkStamp.of(chunk),
-        plan.fingerprint(),
-        good,
-        skipped,
-        lines,
-        List.of(ByteBuffer.wrap(out.array(), 0, end)),
-        fault == null ? null : problem(fault, chunk),
-        parser,
-        System.nanoTime() - started);
+    growth = Math.max(0, 1.03 * (double) written / Math.max(1, chunk.size()) - 1);
+    return batch.build(parser, System.nanoTime() - started);
   }
 
   /** Moves to the chunk's first row. A malformed header may have swallowed rows, so it fails. */
-  private @Nullable RowFault start(Chunk chunk) {
+  private void start(Chunk chunk, BatchBuilder batch) {
     ByteBuffer data = chunk.data();
     int from = data.arrayOffset() + data.position();
     scanner.reset(data.array(), from, from + data.remaining(), chunk.firstLine());
-    rows = 0;
-    skipped = 0;
-    if (chunk.sequence() == 0 && plan.mapping().hasHeader() && scanner.next()) {
-      String defect = scanner.defect();
-      return defect == null ? null : new RowFault(0, 0, scanner.line(), null, defect);
+    position = from;
+    if (chunk.sequence() > 0) {
+      return;
     }
-    return null;
+    if (plan.mapping().hasHeader() && scanner.next()) {
+      position = scanner.recordEnd();
+      String defect = scanner.defect();
+      if (defect != null) {
+        batch.fail(scanner.line(), new RowFault(null, defect));
+      }
+    }
+    batch.origin(from, position);
   }
 
-  private @Nullable RowFault writeRows(RowBuffer out, RowLines lines, DeferredValues deferred) {
+  /** Returns whether records may be left. */
+  private boolean fill(Draft draft, BatchBuilder batch) {
+    RowBuffer out = draft.out();
+    DeferredValues deferred = draft.deferred();
     while (scanner.next()) {
+      int from = position;
+      position = scanner.recordEnd();
       if (shape.isBlank(scanner)) {
-        skipped++;
+        batch.blank(scanner.line());
         continue;
       }
-      RowFault fault = shape.check(scanner, rows, out.size());
+      int start = out.size();
+      RowFault fault = shape.check(scanner);
       if (fault == null) {
-        fault = writer.write(scanner, rows, out, deferred);
+        fault = writer.write(scanner, out, deferred);
       }
-      if (fault != null) {
-        return fault;
+      if (!draft.add(scanner, from, start, fault) || (fault != null && !collects)) {
+        return true;
       }
-      lines.add(rows++, scanner.line());
     }
-    return null;
-  }
-
-  private Problem problem(RowFault fault, Chunk chunk) {
-    boolean firstRecord = chunk.sequence() == 0 && fault.line() == chunk.firstLine();
-    String hint =
-        firstRecord && plan.mapping().guessedNoHeader()
-            ? " If this line is a header, it names no column: add --header skip or --rename."
-            : "";
-    return new Problem(
-        ErrorCode.BAD_ROW,
-        fault.message() + hint,
-        plan.head().name(),
-        fault.line(),
-        fault.column());
+    return false;
   }
 }

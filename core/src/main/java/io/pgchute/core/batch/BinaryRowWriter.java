@@ -1,10 +1,9 @@
 package io.pgchute.core.batch;
 
-import io.pgchute.core.db.Column;
 import io.pgchute.core.encode.FieldEncoder;
 import io.pgchute.core.encode.RowBuffer;
 import io.pgchute.core.encode.Spelling;
-import io.pgchute.core.format.CsvScanner;
+import io.pgchute.core.format.RecordScanner;
 import io.pgchute.core.plan.NullRule;
 import io.pgchute.core.plan.Plan;
 import java.util.List;
@@ -16,6 +15,7 @@ final class BinaryRowWriter implements RowWriter {
 
   private final Plan plan;
   private final int[] fields;
+  private final byte[][] constants;
   private final FieldEncoder[] encoders;
   private final NullRule[] nulls;
   private final int longestNull;
@@ -23,7 +23,9 @@ final class BinaryRowWriter implements RowWriter {
   BinaryRowWriter(Plan plan) {
     List<Plan.Output> outputs = plan.outputs();
     this.plan = plan;
-    this.fields = outputs.stream().mapToInt(Plan.Output::field).toArray();
+    this.fields =
+        outputs.stream().filter(o -> o.constant() == null).mapToInt(Plan.Output::field).toArray();
+    this.constants = plan.constants();
     this.encoders =
         outputs.stream()
             .map(o -> plan.target().newEncoder(o.column()))
@@ -33,48 +35,55 @@ final class BinaryRowWriter implements RowWriter {
   }
 
   @Override
-  public @Nullable RowFault write(
-      CsvScanner record, int row, RowBuffer out, DeferredValues deferred) {
-    int rowStart = out.size();
-    out.putShort((short) fields.length);
+  public @Nullable RowFault write(RecordScanner record, RowBuffer out, DeferredValues deferred) {
+    out.putShort((short) encoders.length);
     for (int i = 0; i < fields.length; i++) {
       int field = fields[i];
       byte[] in = record.buffer(field);
       int start = record.start(field);
       int end = record.end(field);
+      RowFault fault = null;
       if (end - start <= longestNull && nulls[i].matches(in, start, end, record.quoted(field))) {
-        out.putInt(NULL_LENGTH);
+        fault = writeNull(i, out);
       } else if (!encoders[i].encode(in, start, end, out)) {
-        RowFault fault = defer(record, i, row, rowStart, out, deferred);
-        if (fault != null) {
-          return fault;
-        }
+        fault = defer(i, in, start, end, out, deferred);
+      }
+      if (fault != null) {
+        return fault;
       }
     }
-    return null;
+    return constants.length == 0 ? null : writeConstants(out, deferred);
+  }
+
+  private @Nullable RowFault writeConstants(RowBuffer out, DeferredValues deferred) {
+    RowFault fault = null;
+    for (int i = fields.length; i < encoders.length && fault == null; i++) {
+      byte[] in = constants[i - fields.length];
+      if (nulls[i].matches(in, 0, in.length, false)) {
+        fault = writeNull(i, out);
+      } else if (!encoders[i].encode(in, 0, in.length, out)) {
+        fault = defer(i, in, 0, in.length, out, deferred);
+      }
+    }
+    return fault;
+  }
+
+  private @Nullable RowFault writeNull(int output, RowBuffer out) {
+    out.putInt(NULL_LENGTH);
+    return plan.checksNulls() && plan.outputs().get(output).column().notNull()
+        ? RowFault.ofNull(plan.outputs().get(output))
+        : null;
   }
 
   private @Nullable RowFault defer(
-      CsvScanner record,
-      int output,
-      int row,
-      int rowStart,
-      RowBuffer out,
-      DeferredValues deferred) {
-    int field = fields[output];
-    Column column = plan.outputs().get(output).column();
+      int index, byte[] in, int start, int end, RowBuffer out, DeferredValues deferred) {
+    Plan.Output output = plan.outputs().get(index);
     Spelling spelling =
-        Spelling.prepare(
-            column.type(),
-            plan.target().rules(),
-            record.buffer(field),
-            record.start(field),
-            record.end(field));
+        Spelling.prepare(output.column().type(), plan.target().rules(), in, start, end);
     if (spelling instanceof Spelling.Refused refused) {
-      return new RowFault(row, rowStart, record.line(), column.name(), refused.message());
+      return RowFault.of(output, refused.message());
     }
-    RowFault place = new RowFault(row, rowStart, record.line(), null, "");
-    deferred.add(output, out.size(), ((Spelling.Ask) spelling).text(), place);
+    deferred.add(index, out.size(), ((Spelling.Ask) spelling).text());
     return null;
   }
 }

@@ -9,6 +9,7 @@ import io.pgchute.core.encode.ServerConverter;
 import io.pgchute.core.encode.ValueRules;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
@@ -34,7 +35,13 @@ public final class Conversions implements AutoCloseable {
   List<Converted> convert(ValueRules rules, ColumnType type, List<String> texts) {
     permits.acquireUninterruptibly();
     try {
-      return borrow(connection -> new ServerConverter(connection, rules).convert(type, texts));
+      List<Converted> all = new ArrayList<>();
+      while (all.size() < texts.size()) {
+        List<String> rest = texts.subList(all.size(), texts.size());
+        all.addAll(
+            borrow(connection -> new ServerConverter(connection, rules).convert(type, rest)));
+      }
+      return all;
     } finally {
       permits.release();
     }

@@ -1,6 +1,6 @@
 package io.pgchute.core.batch;
 
-import io.pgchute.core.format.CsvScanner;
+import io.pgchute.core.format.RecordScanner;
 import io.pgchute.core.input.StreamHead;
 import io.pgchute.core.plan.Field;
 import io.pgchute.core.plan.Plan;
@@ -33,7 +33,7 @@ final class RecordShape {
   }
 
   /** A line of nothing but delimiters, or of blanks where those could not be the one value. */
-  boolean isBlank(CsvScanner record) {
+  boolean isBlank(RecordScanner record) {
     int count = record.fieldCount();
     if (count == 1 && least > 1) {
       return !record.quoted(0) && onlyBlanks(record);
@@ -52,31 +52,32 @@ final class RecordShape {
   }
 
   /** Quotes in a column that has no empty value show that their writer quotes every field. */
-  private boolean quotesMeanNothing(CsvScanner record) {
+  private boolean quotesMeanNothing(RecordScanner record) {
     for (Plan.Output output : plan.outputs()) {
       int field = output.field();
-      if (field < record.fieldCount() && record.quoted(field) && output.nulls().whenQuotedEmpty()) {
+      boolean present = output.constant() == null && field < record.fieldCount();
+      if (present && record.quoted(field) && output.nulls().whenQuotedEmpty()) {
         return true;
       }
     }
     return false;
   }
 
-  @Nullable RowFault check(CsvScanner record, int row, int start) {
+  @Nullable RowFault check(RecordScanner record) {
     int count = record.fieldCount();
     String defect = record.defect();
     if (defect != null) {
-      return new RowFault(row, start, record.line(), columnOf(record.defectField()), defect);
+      return new RowFault(columnOf(record.defectField()), defect);
     }
     if (count < least || count > most) {
-      return new RowFault(row, start, record.line(), columnOf(count), wrongCount(count));
+      return new RowFault(columnOf(count), wrongCount(count));
     }
     if (record.line() <= suspectLines && plan.namesColumns(StreamHead.fieldsOf(record))) {
       String message =
           ("This line looks like the header, but is not the first. Add --skip "
                   + (record.line() - 1))
               + ", or --header none if it is a row.";
-      return new RowFault(row, start, record.line(), null, message);
+      return new RowFault(null, message, true);
     }
     for (int field : mustBeEmpty) {
       if (field < count && record.end(field) > record.start(field)) {
@@ -85,7 +86,7 @@ final class RecordShape {
                 + (field + 1)
                 + " holds a value, but has no name and no column."
                 + " Drop it with --columns, or with --ignore-extra-columns if there is a header.";
-        return new RowFault(row, start, record.line(), null, message);
+        return new RowFault(null, message);
       }
     }
     return null;
@@ -104,7 +105,7 @@ final class RecordShape {
         : null;
   }
 
-  private static boolean onlyBlanks(CsvScanner record) {
+  private static boolean onlyBlanks(RecordScanner record) {
     byte[] in = record.buffer(0);
     for (int i = record.start(0); i < record.end(0); i++) {
       if (in[i] != ' ' && in[i] != '\t') {

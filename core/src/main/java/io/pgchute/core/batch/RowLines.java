@@ -24,6 +24,10 @@ public final class RowLines {
     lines[breaks++] = line;
   }
 
+  public boolean isEmpty() {
+    return breaks == 0;
+  }
+
   /** The line of a row, counted from 0 within the batch. */
   public long lineOf(int row) {
     int found = Arrays.binarySearch(rows, 0, breaks, row);

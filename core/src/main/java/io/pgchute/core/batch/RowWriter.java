@@ -1,11 +1,16 @@
 package io.pgchute.core.batch;
 
 import io.pgchute.core.encode.RowBuffer;
-import io.pgchute.core.format.CsvScanner;
+import io.pgchute.core.format.RecordScanner;
+import io.pgchute.core.plan.Plan;
 import org.jspecify.annotations.Nullable;
 
 /** Writes the scanner's current record as one COPY row. */
-sealed interface RowWriter permits BinaryRowWriter, TextRowWriter {
+interface RowWriter {
+  static RowWriter of(Plan plan) {
+    return plan.binary() ? new BinaryRowWriter(plan) : new TextRowWriter(plan);
+  }
+
   /** Returns why the record cannot be stored, in which case part of it may have been written. */
-  @Nullable RowFault write(CsvScanner record, int row, RowBuffer out, DeferredValues deferred);
+  @Nullable RowFault write(RecordScanner record, RowBuffer out, DeferredValues deferred);
 }

@@ -4,7 +4,7 @@ import io.pgchute.core.db.Column;
 import io.pgchute.core.encode.RowBuffer;
 import io.pgchute.core.encode.Spelling;
 import io.pgchute.core.encode.Utf8;
-import io.pgchute.core.format.CsvScanner;
+import io.pgchute.core.format.RecordScanner;
 import io.pgchute.core.plan.Plan;
 import java.nio.charset.StandardCharsets;
 import org.jspecify.annotations.Nullable;
@@ -12,35 +12,59 @@ import org.jspecify.annotations.Nullable;
 /** Rows for text COPY, used when a column's type has no faithful binary form. */
 final class TextRowWriter implements RowWriter {
   private final Plan plan;
+  private final byte[][] constants;
 
   TextRowWriter(Plan plan) {
     this.plan = plan;
+    this.constants = plan.constants();
   }
 
   @Override
-  public @Nullable RowFault write(
-      CsvScanner record, int row, RowBuffer out, DeferredValues deferred) {
-    int rowStart = out.size();
-    for (int i = 0; i < plan.outputs().size(); i++) {
+  public @Nullable RowFault write(RecordScanner record, RowBuffer out, DeferredValues deferred) {
+    int count = plan.outputs().size();
+    int firstConstant = count - constants.length;
+    for (int i = 0; i < count; i++) {
       Plan.Output output = plan.outputs().get(i);
-      Column column = output.column();
-      byte[] in = record.buffer(output.field());
-      int start = record.start(output.field());
-      int end = record.end(output.field());
-      if (output.nulls().matches(in, start, end, record.quoted(output.field()))) {
-        escaped('N', out);
-      } else if (!Spelling.needsCheck(column.type()) && Utf8.isText(in, start, end)) {
-        value(in, start, end, out);
+      RowFault fault;
+      if (i < firstConstant) {
+        int at = output.field();
+        fault =
+            field(
+                output,
+                record.buffer(at),
+                record.start(at),
+                record.end(at),
+                record.quoted(at),
+                out);
       } else {
-        Spelling spelling = Spelling.prepare(column.type(), plan.target().rules(), in, start, end);
-        if (spelling instanceof Spelling.Refused refused) {
-          return new RowFault(row, rowStart, record.line(), column.name(), refused.message());
-        }
-        byte[] text = ((Spelling.Ask) spelling).text().getBytes(StandardCharsets.UTF_8);
-        value(text, 0, text.length, out);
+        byte[] constant = constants[i - firstConstant];
+        fault = field(output, constant, 0, constant.length, false, out);
       }
-      out.putByte((byte) (i + 1 < plan.outputs().size() ? '\t' : '\n'));
+      if (fault != null) {
+        return fault;
+      }
+      out.putByte((byte) (i + 1 < count ? '\t' : '\n'));
     }
+    return null;
+  }
+
+  private @Nullable RowFault field(
+      Plan.Output output, byte[] in, int start, int end, boolean quoted, RowBuffer out) {
+    Column column = output.column();
+    if (output.nulls().matches(in, start, end, quoted)) {
+      escaped('N', out);
+      return plan.checksNulls() && column.notNull() ? RowFault.ofNull(output) : null;
+    }
+    if (!Spelling.needsCheck(column.type()) && Utf8.isText(in, start, end)) {
+      value(in, start, end, out);
+      return null;
+    }
+    Spelling spelling = Spelling.prepare(column.type(), plan.target().rules(), in, start, end);
+    if (spelling instanceof Spelling.Refused refused) {
+      return RowFault.of(output, refused.message());
+    }
+    byte[] text = ((Spelling.Ask) spelling).text().getBytes(StandardCharsets.UTF_8);
+    value(text, 0, text.length, out);
     return null;
   }
 

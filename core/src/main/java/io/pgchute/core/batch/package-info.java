@@ -1,6 +1,6 @@
 /**
  * Chunk + plan = batch: the row loop that joins the scanner to the encoders. Depends on {@code
- * plan}, {@code encode}, {@code format}, {@code input} and {@code db}.
+ * plan}, {@code encode}, {@code format}, {@code reject}, {@code input} and {@code db}.
  */
 @NullMarked
 package io.pgchute.core.batch;

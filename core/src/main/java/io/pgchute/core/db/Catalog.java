@@ -28,7 +28,9 @@ public final class Catalog {
 
   private static final String COLUMNS =
       """
-      select attnum, attname, attgenerated <> '' from pg_catalog.pg_attribute
+      select attnum, attname, attgenerated <> '', attnotnull,
+             atthasdef or attidentity <> '' or typdefault is not null
+      from pg_catalog.pg_attribute join pg_catalog.pg_type t on t.oid = atttypid
       where attrelid = ?::oid and attnum > 0 and not attisdropped order by attnum
       """;
 
@@ -62,7 +64,8 @@ public final class Catalog {
                                     'AccessExclusiveLock'))
       """;
 
-  private static final Set<String> LEDGER = Set.of("format", "loads", "contents", "coordinators");
+  private static final Set<String> LEDGER =
+      Set.of("format", "loads", "contents", "coordinators", "rejects");
 
   private Catalog() {}
 
@@ -95,17 +98,29 @@ public final class Catalog {
   }
 
   public static List<Column> columns(Connection connection, Relation table) throws SQLException {
-    record Attribute(int number, String name, boolean generated) {}
+    record Attribute(int number, String name, boolean generated, boolean notNull, boolean fills) {}
     Map<Integer, ColumnType> types = ColumnType.ofColumns(connection, table.oid());
     Sql.Row<Attribute> reader =
-        row -> new Attribute(row.getInt(1), row.getString(2), row.getBoolean(3));
+        row ->
+            new Attribute(
+                row.getInt(1),
+                row.getString(2),
+                row.getBoolean(3),
+                row.getBoolean(4),
+                row.getBoolean(5));
     List<Column> columns = new ArrayList<>();
     for (Attribute attribute : Sql.list(connection, COLUMNS, reader, table.oid())) {
       ColumnType type = types.get(attribute.number());
       if (type == null) {
         throw new LoadException(ErrorCode.LOCKED, table.name() + " is being altered.");
       }
-      columns.add(new Column(attribute.name(), type, attribute.generated()));
+      columns.add(
+          new Column(
+              attribute.name(),
+              type,
+              attribute.generated(),
+              attribute.notNull(),
+              attribute.fills()));
     }
     return columns;
   }

@@ -6,5 +6,12 @@ import io.pgchute.core.encode.ColumnType;
  * A column of the target.
  *
  * @param generated computed by the server, so COPY cannot name it
+ * @param hasDefault whether a row that leaves it out may get something other than NULL
  */
-public record Column(String name, ColumnType type, boolean generated) {}
+public record Column(
+    String name, ColumnType type, boolean generated, boolean notNull, boolean hasDefault) {
+  /** A column with no constraint and no default. */
+  public Column(String name, ColumnType type, boolean generated) {
+    this(name, type, generated, false, false);
+  }
+}

@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
  * Cuts whole records into fields. One thread reuses one scanner; it allocates nothing per record
  * and never changes its input. What it tells of a record holds until the next {@link #next}.
  */
-public final class CsvScanner {
+public final class CsvScanner implements RecordScanner {
   /** Fields from this index on are counted, but cannot be asked for. */
   public static final int MAX_FIELDS = 4096;
 
@@ -57,6 +57,7 @@ public final class CsvScanner {
   }
 
   /** Starts on the records between {@code start} and {@code end}. The last needs no line end. */
+  @Override
   public void reset(byte[] data, int start, int end, long firstLine) {
     this.data = data;
     position = start;
@@ -69,6 +70,7 @@ public final class CsvScanner {
   }
 
   /** Moves to the next record. An empty line is a record of one empty, unquoted field. */
+  @Override
   public boolean next() {
     if (position >= limit) {
       return false;
@@ -85,43 +87,47 @@ public final class CsvScanner {
     return true;
   }
 
-  /** The physical line on which the record starts. */
+  @Override
   public long line() {
     return line;
   }
 
-  /** The index in the input after the record and its line end. */
+  @Override
   public int recordEnd() {
     return position;
   }
 
+  @Override
   public int fieldCount() {
     return count;
   }
 
-  /** The array that holds the field's value, with its quoting removed. */
+  @Override
   public byte[] buffer(int field) {
     return (spans[field] & COPIED) == 0 ? data : scratch;
   }
 
+  @Override
   public int start(int field) {
     return (int) spans[field] & Integer.MAX_VALUE;
   }
 
+  @Override
   public int end(int field) {
     return (int) (spans[field] >>> Integer.SIZE) & Integer.MAX_VALUE;
   }
 
+  @Override
   public boolean quoted(int field) {
     return (spans[field] & QUOTED) != 0;
   }
 
-  /** What is wrong with the record and which option helps, or null when it is well formed. */
+  @Override
   public @Nullable String defect() {
     return defect;
   }
 
-  /** The field, from 0, in which {@link #defect} lies. */
+  @Override
   public int defectField() {
     return defectField;
   }

@@ -2,6 +2,7 @@ package io.pgchute.core.input;
 
 import io.pgchute.core.format.CsvScanner;
 import io.pgchute.core.format.Dialect;
+import io.pgchute.core.format.RecordScanner;
 import io.pgchute.core.json.JsonObject;
 import io.pgchute.core.result.Text;
 import java.nio.charset.StandardCharsets;
@@ -47,6 +48,11 @@ public record StreamHead(
 
   /** The fields of the scanner's current record, within the limits of a head. */
   public static List<String> fieldsOf(CsvScanner scanner) {
+    return fieldsOf((RecordScanner) scanner);
+  }
+
+  /** As {@link #fieldsOf(CsvScanner)}, for any format. */
+  public static List<String> fieldsOf(RecordScanner scanner) {
     List<String> fields = new ArrayList<>();
     int total = 0;
     for (int i = 0; i < Math.min(scanner.fieldCount(), MAX_FIELDS); i++) {

@@ -43,13 +43,19 @@ public final class LedgerSchema {
     }
   }
 
+  /** The statements that make whatever is still missing. */
+  interface Script {
+    String sql() throws SQLException;
+  }
+
   private LedgerSchema() {}
 
   /** Makes sure that this role can keep the ledger. The connection is in autocommit mode. */
   public static Optional<Lack> prepare(Connection connection) throws SQLException {
     Optional<Boolean> usable = usable(connection);
     if (usable.isEmpty()) {
-      Optional<String> refusal = create(connection);
+      Optional<String> refusal =
+          create(connection, () -> exists(connection) ? "" : withoutSchemaIfThere(connection));
       if (refusal.isPresent()) {
         String tables = script().replaceAll("\\s+", " ");
         return Optional.of(new Lack(refusal.get(), tables + grants(connection)));
@@ -85,7 +91,8 @@ public final class LedgerSchema {
     return Sql.first(connection, USABLE, row -> row.getBoolean(1));
   }
 
-  private static Optional<String> create(Connection connection) throws SQLException {
+  /** Runs the script under a lock, and returns why it may not. */
+  static Optional<String> create(Connection connection, Script missing) throws SQLException {
     if (Sql.test(connection, PUBLISHED)) {
       return Optional.of(
           "a publication covers all tables, so new ones would stop its subscribers unless they"
@@ -97,9 +104,7 @@ public final class LedgerSchema {
           connection,
           "set transaction isolation level read committed; set local lock_timeout = 0;"
               + ("select pg_catalog.pg_advisory_xact_lock(" + CREATION_LOCK + ")"));
-      if (!exists(connection)) {
-        Sql.execute(connection, withoutSchemaIfThere(connection));
-      }
+      Sql.execute(connection, missing.sql());
       connection.commit();
       return Optional.empty();
     } catch (SQLException e) {

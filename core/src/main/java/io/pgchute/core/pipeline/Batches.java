@@ -1,6 +1,7 @@
 package io.pgchute.core.pipeline;
 
 import io.pgchute.core.batch.Batch;
+import io.pgchute.core.batch.ChunkStamp;
 import io.pgchute.core.plan.Plan;
 import io.pgchute.core.plan.Plans;
 import io.pgchute.core.result.LoadException;
@@ -8,6 +9,7 @@ import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.LinkedBlockingQueue;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,15 +26,17 @@ final class Batches implements AutoCloseable {
   /** A batch, and how far into the input it reaches. */
   record Next(Plan plan, Batch batch, long position) {}
 
-  private static final CompletableFuture<Next> END = new CompletableFuture<>();
+  /** A piece on its way to being a batch. With no chunk, it is the feed's end or its failure. */
+  private record Slot(@Nullable ChunkStamp chunk, CompletableFuture<@Nullable Next> next) {}
 
   private final Feed feed;
   private final Plans plans;
   private final Parsers parsers;
   private final Budget budget;
   private final Timings timings;
-  private final BlockingQueue<CompletableFuture<Next>> queue = new LinkedBlockingQueue<>();
+  private final BlockingQueue<Slot> queue = new LinkedBlockingQueue<>();
   private final Thread reader = new Thread(this::read, "pgchute-read");
+  private volatile boolean passing;
   private long held;
 
   Batches(Feed feed, Plans plans, Parsers parsers, int workers, Timings timings) {
@@ -52,21 +56,24 @@ final class Batches implements AutoCloseable {
   }
 
   /** The next batch, or null after the last. The one before it is let go. */
-  @SuppressWarnings("ReferenceEquality") // END is a marker.
   @Nullable Next next() throws InterruptedException {
     budget.change(-held);
     held = 0;
-    CompletableFuture<Next> slot = queue.take();
-    try {
-      Next next = slot == END ? null : slot.get();
-      held = next == null ? 0 : weight(next.batch());
-      return next;
-    } catch (ExecutionException e) {
-      if (e.getCause() instanceof Error error) {
-        throw error;
-      }
-      throw e.getCause() instanceof RuntimeException known ? known : new IllegalStateException(e);
+    Next next = await(queue.take());
+    held = next == null ? 0 : weight(next.batch());
+    return next;
+  }
+
+  /** Stops parsing, and gives only the stamps of the pieces that are left, whatever they hold. */
+  void passRest(Consumer<ChunkStamp> taker) throws InterruptedException {
+    passing = true;
+    budget.lift();
+    Slot slot = queue.take();
+    for (; slot.chunk() != null; slot = queue.take()) {
+      taker.accept(slot.chunk());
     }
+    await(slot);
+    join();
   }
 
   /** Stops reading at the next piece. It does not wait, since a pipe may never send another. */
@@ -85,6 +92,17 @@ final class Batches implements AutoCloseable {
     return reader.isAlive();
   }
 
+  private static @Nullable Next await(Slot slot) throws InterruptedException {
+    try {
+      return slot.next().get();
+    } catch (ExecutionException e) {
+      if (e.getCause() instanceof Error error) {
+        throw error;
+      }
+      throw e.getCause() instanceof RuntimeException known ? known : new IllegalStateException(e);
+    }
+  }
+
   private void read() {
     try {
       for (Piece piece = timedNext(); piece != null; piece = timedNext()) {
@@ -92,9 +110,9 @@ final class Batches implements AutoCloseable {
           return;
         }
       }
-      queue.add(END);
+      queue.add(new Slot(null, CompletableFuture.completedFuture(null)));
     } catch (InterruptedException | RuntimeException | Error e) {
-      queue.add(CompletableFuture.failedFuture(e));
+      queue.add(new Slot(null, CompletableFuture.failedFuture(e)));
     }
   }
 
@@ -109,20 +127,31 @@ final class Batches implements AutoCloseable {
     if (piece instanceof Piece.Ready ready) {
       Next next = new Next(plans.of(ready.head()), ready.batch(), position);
       return budget.take(weight(ready.batch()))
-          && queue.add(CompletableFuture.completedFuture(next));
+          && queue.add(new Slot(ready.batch().chunk(), CompletableFuture.completedFuture(next)));
     }
     Piece.Raw raw = (Piece.Raw) piece;
-    Plan plan = plans.of(raw.head(), raw.chunk());
     long estimate = (long) raw.chunk().size() * GROWTH + OVERHEAD;
     return budget.take(estimate)
-        && queue.add(
-            parsers
-                .parse(plan, raw.chunk())
-                .thenApply(
-                    batch -> {
-                      budget.change(weight(batch) - estimate);
-                      return new Next(plan, batch, position);
-                    }));
+        && queue.add(new Slot(ChunkStamp.of(raw.chunk()), parse(raw, estimate, position)));
+  }
+
+  /** A file that does not fit the table fails only its own pieces, which a limit may pass over. */
+  private CompletableFuture<@Nullable Next> parse(Piece.Raw raw, long estimate, long position) {
+    if (passing) {
+      return CompletableFuture.completedFuture(null);
+    }
+    try {
+      Plan plan = plans.of(raw.head(), raw.chunk());
+      return parsers
+          .parse(plan, raw.chunk())
+          .thenApply(
+              batch -> {
+                budget.change(weight(batch) - estimate);
+                return new Next(plan, batch, position);
+              });
+    } catch (LoadException e) {
+      return CompletableFuture.failedFuture(e);
+    }
   }
 
   /** The plan was read under the table's lock, so its fingerprint is the one that counts. */
@@ -136,6 +165,6 @@ final class Batches implements AutoCloseable {
   }
 
   private static long weight(Batch batch) {
-    return (long) batch.size() + batch.lines().size() + OVERHEAD;
+    return (long) batch.size() + batch.lines().size() + batch.aside().size() + OVERHEAD;
   }
 }

@@ -5,7 +5,7 @@ package io.pgchute.core.pipeline;
  * Pieces ask in file order, so the next one is never starved, and an oversized one runs alone.
  */
 final class Budget {
-  private final long limit;
+  private long limit;
   private long used;
   private boolean closed;
 
@@ -25,6 +25,12 @@ final class Budget {
   /** Corrects an estimate, or gives bytes back when negative. It never waits. */
   synchronized void change(long bytes) {
     used += bytes;
+    notifyAll();
+  }
+
+  /** Admits everything from now on, for pieces that are dropped as they come. */
+  synchronized void lift() {
+    limit = Long.MAX_VALUE;
     notifyAll();
   }
 

@@ -1,6 +1,5 @@
 package io.pgchute.core.pipeline;
 
-import io.pgchute.core.batch.Conversions;
 import io.pgchute.core.connection.SqlErrors;
 import io.pgchute.core.db.Catalog;
 import io.pgchute.core.db.Emptiness;
@@ -12,8 +11,8 @@ import io.pgchute.core.ledger.Duplicates;
 import io.pgchute.core.ledger.Entry;
 import io.pgchute.core.ledger.Ledger;
 import io.pgchute.core.ledger.LedgerSchema;
-import io.pgchute.core.plan.Plans;
-import io.pgchute.core.plan.Target;
+import io.pgchute.core.ledger.StoredRejects;
+import io.pgchute.core.reject.Spool;
 import io.pgchute.core.result.ErrorCode;
 import io.pgchute.core.result.LoadException;
 import io.pgchute.core.result.LoadResult;
@@ -23,13 +22,13 @@ import io.pgchute.core.result.Progress;
 import io.pgchute.core.result.RowCounts;
 import io.pgchute.core.seal.Manifest;
 import io.pgchute.core.spec.Option;
-import io.pgchute.core.write.CopyWriter;
-import io.pgchute.core.write.JamWatch;
+import io.pgchute.core.spec.RejectAllowance;
 import io.pgchute.core.write.Outcomes;
 import io.pgchute.core.write.TableLock;
 import io.pgchute.core.write.Transactions;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.sql.Savepoint;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -50,13 +49,18 @@ public final class LoadRun {
   private final Progress.Listener progress;
   private final Timings timings;
   private final Notes notes;
+  private final Writing writing;
+  private final Rejections rejections;
+  private final boolean dryRun;
+  private boolean storesRejects;
+  private volatile @Nullable Spool unstored;
 
   private volatile boolean recorded;
   private volatile boolean commitSent;
   private @Nullable TableName table;
   private boolean mayBeDuplicate;
   private List<UUID> forgotten = List.of();
-  private @Nullable Batches batches;
+
   private @Nullable Manifest manifest;
 
   public LoadRun(
@@ -68,11 +72,14 @@ public final class LoadRun {
     this.progress = progress;
     this.timings = new Timings(feed.stage());
     this.notes = new Notes(entry.files().size());
+    this.writing = new Writing(entry, feed, sessions, rules, timings);
+    this.rejections = new Rejections(entry);
+    this.dryRun = entry.spec().isOn(Option.DRY_RUN);
   }
 
   /** Returns the load's outcome, or throws a {@link LoadException} that leaves it undecided. */
   public LoadResult run() throws InterruptedException {
-    try {
+    try (rejections) {
       return transact();
     } catch (AlreadyLoaded e) {
       return settle(null);
@@ -101,14 +108,17 @@ public final class LoadRun {
 
   /** Whether the feed is still in use by a reader that is blocked on its input. */
   public boolean isReading() {
-    return batches != null && batches.isReading();
+    return writing.isReading();
   }
 
   /** Waits until the feed is no longer in use. */
   public void awaitReader() throws InterruptedException {
-    if (batches != null) {
-      batches.join();
-    }
+    writing.awaitReader();
+  }
+
+  /** The rejects that no ledger keeps, for the caller to close. */
+  Optional<Spool> unstoredRejects() {
+    return Optional.ofNullable(unstored);
   }
 
   private LoadResult transact() throws InterruptedException {
@@ -122,14 +132,20 @@ public final class LoadRun {
       if (earlier.isPresent()) {
         return earlier.get();
       }
+      Savepoint untouched = dryRun ? connection.setSavepoint() : null;
       Relation target = TableLock.take(connection, entry.spec(), rules.permit(), progress);
       table = target.name();
       Contents contents = new Contents(connection, target.name(), entry.spec());
       recallContents(connection, target, contents);
 
       refuseDuplicate(contents);
-      Pump pump = new Pump(feed, timings, notes, progress);
-      RowCounts rows = write(connection, target, pump);
+      Pump pump = new Pump(entry.spec(), feed, rejections, timings, notes, progress);
+      RowCounts rows = writing.run(connection, target, pump);
+      if (untouched != null) {
+        connection.rollback(untouched);
+        writing.awaitReader();
+        feed.identify(mayBeDuplicate ? contents.largest() : 0);
+      }
       Manifest sealed = feed.manifest().orElseThrow();
       refuseDuplicate(contents);
       if (!entry.spec().isOn(Option.FORCE)) {
@@ -137,10 +153,11 @@ public final class LoadRun {
       }
 
       notes.addEmptyStreams(sealed);
-      if (recorded) {
+      if (recorded && !dryRun) {
         contents.add(entry.id(), sealed, pump.account());
       }
-      return commit(connection, rows, begun);
+      keepRejects(connection);
+      return commit(connection, rows, pump.verdict(), begun);
     } catch (SQLException e) {
       throw SqlErrors.translate(e);
     } finally {
@@ -155,13 +172,38 @@ public final class LoadRun {
     }
     recorded = lack.isEmpty();
     lack.ifPresent(it -> notes.add("No ledger: " + it.reason() + ", so a rerun would load again."));
+    if (recorded && RejectAllowance.of(entry.spec()).collects()) {
+      lack = StoredRejects.prepare(connection);
+      if (lack.isPresent() && rules.needsLedger()) {
+        // Unlike the lack of a ledger, this one must not hold up the loads that allow no rejects.
+        String message =
+            "The ledger cannot keep rejects: "
+                + lack.get().reason()
+                + ". Have an administrator run: "
+                + lack.get().sql();
+        throw new LoadException(ErrorCode.NOT_ALLOWED, message);
+      }
+      storesRejects = lack.isEmpty();
+    }
+  }
+
+  private void keepRejects(Connection connection) throws SQLException {
+    if (rejections.count() > 0 && storesRejects) {
+      new StoredRejects(connection, entry.id()).store(rejections.spool());
+    } else if (rejections.count() > 0) {
+      unstored = rejections.release();
+    }
   }
 
   /** Only the files loaded since the table was last found empty count. */
   private void recallContents(Connection connection, Relation target, Contents contents)
       throws SQLException {
     if (recorded && contents.any()) {
-      if (Emptiness.isCertain(connection, target)) {
+      boolean empty = Emptiness.isCertain(connection, target);
+      if (empty && dryRun) {
+        return; // Forgetting would lock rows that a real load may need.
+      }
+      if (empty) {
         forgotten = contents.forget(Catalog.mayDivertRows(connection, target));
       }
       mayBeDuplicate = !entry.spec().isOn(Option.FORCE) && contents.any();
@@ -186,41 +228,16 @@ public final class LoadRun {
     return earlier.isPresent();
   }
 
-  private RowCounts write(Connection connection, Relation relation, Pump pump)
-      throws SQLException, InterruptedException {
-    Target target = Target.read(connection, relation, entry.spec());
-    // Defaults and triggers would see the file's time zone too, and only text COPY needs it.
-    if (target.columns().stream().anyMatch(column -> column.type().whyTextOnly().isPresent())) {
-      target.rules().applyLocally(connection);
-    }
-    CopyWriter writer =
-        new CopyWriter(connection, !Catalog.needsOneStatement(connection, relation));
-    Conversions side = new Conversions(sessions);
-    Parsers parsers = new Parsers(rules.workers(), rules.parserNames(), side);
-    Plans plans = new Plans(target, entry.spec());
-    JamWatch watch = JamWatch.start(connection, sessions, pump::batchesWritten);
-    WalNudge nudge = WalNudge.start(side, pump::bytesWritten);
-    try (watch;
-        Batches inFileOrder = new Batches(feed, plans, parsers, rules.workers(), timings);
-        nudge) {
-      batches = inFileOrder;
-      inFileOrder.start();
-      return pump.run(inFileOrder, writer);
-    } catch (SQLException | LoadException e) {
-      watch.check();
-      LoadException failure =
-          e instanceof SQLException sql ? SqlErrors.translate(sql) : (LoadException) e;
-      throw TableLock.explainTimeout(TableLock.explainRights(failure, relation), entry.spec());
-    }
-  }
-
-  private LoadResult commit(Connection connection, RowCounts rows, long begun) throws SQLException {
+  private LoadResult commit(
+      Connection connection, RowCounts rows, @Nullable Problem verdict, long begun)
+      throws SQLException {
+    LoadState state = dryRun ? LoadState.CHECKED : LoadState.COMMITTED;
     long total = feed.totalBytes();
     progress.update(new Progress(Progress.Phase.COMMITTING, total, total, rows.loaded(), ""));
     feed.notes().forEach(notes::add);
     timings.set(Timings.TRANSACTION, begun);
     if (recorded) {
-      new Ledger(connection).record(result(LoadState.COMMITTED, rows, null), manifest);
+      new Ledger(connection).record(result(state, rows, verdict), manifest);
     }
     long committing = System.nanoTime();
     commitSent = true;
@@ -235,7 +252,7 @@ public final class LoadRun {
     }
     timings.add(Timings.COMMIT, committing);
     timings.set(Timings.TRANSACTION, begun);
-    return result(LoadState.COMMITTED, rows, null);
+    return result(state, rows, verdict);
   }
 
   /** Records, in a second transaction, a load that was rolled back. No failure means duplicate. */
@@ -284,7 +301,7 @@ public final class LoadRun {
         table == null ? entry.table() : table.toString(),
         entry.files(),
         rows,
-        manifest == null || error != null ? 0 : manifest.bytes(),
+        manifest == null || state == LoadState.FAILED ? 0 : manifest.bytes(),
         Math.max(0, taken.toMillis() / 1000.0),
         notes.list(),
         error,

@@ -1,14 +1,21 @@
 package io.pgchute.core.pipeline;
 
 import io.pgchute.core.batch.Batch;
+import io.pgchute.core.batch.BatchCut;
 import io.pgchute.core.plan.Plan;
+import io.pgchute.core.plan.RowPolicy;
+import io.pgchute.core.result.ErrorCode;
 import io.pgchute.core.result.LoadException;
+import io.pgchute.core.result.Problem;
 import io.pgchute.core.result.Progress;
 import io.pgchute.core.result.RowCounts;
 import io.pgchute.core.seal.Account;
-import io.pgchute.core.write.CopyWriter;
+import io.pgchute.core.spec.LoadSpec;
+import io.pgchute.core.spec.Option;
+import io.pgchute.core.write.RowSink;
 import java.sql.SQLException;
 import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
 
 /** Moves every batch into the open transaction, and accounts for each record. */
 final class Pump {
@@ -16,15 +23,28 @@ final class Pump {
   private final Timings timings;
   private final Notes notes;
   private final Progress.Listener progress;
+  private final Rejections rejections;
+  private final long limit;
+  private final boolean dryRun;
   private final Account account = new Account();
   private final AtomicLong bytesWritten = new AtomicLong();
   private final AtomicLong batchesWritten = new AtomicLong();
+  private @Nullable Problem verdict;
 
-  Pump(Feed feed, Timings timings, Notes notes, Progress.Listener progress) {
+  Pump(
+      LoadSpec spec,
+      Feed feed,
+      Rejections rejections,
+      Timings timings,
+      Notes notes,
+      Progress.Listener progress) {
     this.feed = feed;
+    this.rejections = rejections;
     this.timings = timings;
     this.notes = notes;
     this.progress = progress;
+    this.limit = RowPolicy.of(spec).limit();
+    this.dryRun = spec.isOn(Option.DRY_RUN);
   }
 
   long bytesWritten() {
@@ -40,22 +60,93 @@ final class Pump {
     return batchesWritten.get();
   }
 
-  /** Returns only if what was written is exactly what the manifest lists (invariant 1). */
-  RowCounts run(Batches batches, CopyWriter writer) throws SQLException, InterruptedException {
+  /** Why the load that a dry run stands for would fail. */
+  @Nullable Problem verdict() {
+    return verdict;
+  }
+
+  /** A real load returns only if what it wrote is exactly what the manifest lists (invariant 1). */
+  RowCounts run(Batches batches, RowSink sink) throws SQLException, InterruptedException {
     progress.update(new Progress(Progress.Phase.WRITING, 0, feed.totalBytes(), 0, ""));
     try {
-      while (writeNext(batches, writer)) {
-        // Each turn writes one batch.
-      }
-      account.verify(feed.manifest().orElseThrow());
+      writeAll(batches, sink);
     } catch (LoadException e) {
-      throw e.code().isOutage() ? e : writer.firstOf(e);
+      // A dry run still lists the rejects before the place where it could read no further.
+      if (!dryRun || (e.code() != ErrorCode.BAD_ROW && e.code() != ErrorCode.BAD_INPUT)) {
+        throw e.code().isOutage() ? e : sink.firstOf(e);
+      }
+      verdict = e.problem();
+      notes.add("The check ended at a fault that no allowance covers; later rows are unchecked.");
     }
+    RowCounts rows = finish(sink);
+    verdict = verdict == null ? rejections.excess(rows.read()).orElse(null) : verdict;
+    if (verdict != null && !dryRun) {
+      throw new LoadException(verdict);
+    }
+    return rows;
+  }
+
+  private void writeAll(Batches batches, RowSink sink) throws SQLException, InterruptedException {
+    while (account.rows() < limit && !rejections.areTooMany() && writeNext(batches, sink)) {
+      // Each turn writes one batch.
+    }
+    if (rejections.areTooMany()) {
+      return;
+    }
+    if (account.rows() < limit) {
+      account.verify(feed.manifest().orElseThrow());
+      return;
+    }
+    // The rest is not parsed, but it is part of the seal and of the file's identity.
+    batches.passRest(account::pass);
+    account.verifyChunks(feed.manifest().orElseThrow());
+    feed.identify(Long.MAX_VALUE);
+    if (account.passed() > 0) {
+      notes.add("Stopped at --limit " + limit + "; later records were not checked or counted.");
+    }
+  }
+
+  private boolean writeNext(Batches batches, RowSink sink)
+      throws SQLException, InterruptedException {
+    long waiting = System.nanoTime();
+    Batches.Next next = batches.next();
+    timings.add(Timings.WAIT, waiting);
+    if (next == null) {
+      return false;
+    }
+    Plan plan = next.plan();
+    boolean first = next.batch().chunk().sequence() == 0;
+    if (first) {
+      notes.addStream(plan);
+    }
+    long room = limit - account.rows();
+    boolean last = next.batch().rows() >= room;
+    Batch batch = last ? BatchCut.first((int) room, next.batch(), plan) : next.batch();
+    timings.parsed(batch);
+    long writing = System.nanoTime();
+    sink.write(plan, batch);
+    bytesWritten.addAndGet(batch.size());
+    batchesWritten.incrementAndGet();
+    timings.add(Timings.WRITE, writing);
+    rejections.take(batch);
+    account.take(batch, first && plan.mapping().hasHeader() ? 1 : 0, last || batch.fault() != null);
+    if (batch.fault() != null && !rejections.areTooMany()) {
+      throw new LoadException(batch.fault());
+    }
+    progress.update(
+        new Progress(
+            Progress.Phase.WRITING, next.position(), feed.totalBytes(), account.rows(), ""));
+    return true;
+  }
+
+  private RowCounts finish(RowSink sink) throws SQLException {
     long started = System.nanoTime();
-    long stored = writer.finish();
+    long byParsers = rejections.count();
+    long stored = rejections.finish(sink);
     timings.add(Timings.WRITE, started);
-    long dropped = account.rows() - stored;
-    if (dropped > 0) {
+    sink.notes().forEach(notes::add);
+    long dropped = account.rows() - (rejections.count() - byParsers) - stored;
+    if (dropped > 0 && !rejections.areTooMany()) {
       notes.add(
           "A trigger dropped "
               + dropped
@@ -65,37 +156,6 @@ final class Pump {
       long blank = account.skipped();
       notes.add("Skipped " + blank + (blank == 1 ? " empty row." : " empty rows."));
     }
-    return new RowCounts(stored, 0, account.skipped() + dropped);
-  }
-
-  private boolean writeNext(Batches batches, CopyWriter writer)
-      throws SQLException, InterruptedException {
-    long waiting = System.nanoTime();
-    Batches.Next next = batches.next();
-    timings.add(Timings.WAIT, waiting);
-    if (next == null) {
-      return false;
-    }
-    Plan plan = next.plan();
-    Batch batch = next.batch();
-    boolean first = batch.chunk().sequence() == 0;
-    if (first) {
-      notes.addStream(plan);
-    }
-    timings.parsed(batch);
-    long writing = System.nanoTime();
-    writer.write(plan, batch);
-    bytesWritten.addAndGet(batch.size());
-    batchesWritten.incrementAndGet();
-    timings.add(Timings.WRITE, writing);
-    if (batch.fault() != null) {
-      throw new LoadException(batch.fault());
-    }
-    int headers = first && plan.mapping().hasHeader() ? 1 : 0;
-    account.take(batch.chunk(), batch.rows(), batch.skipped(), headers);
-    progress.update(
-        new Progress(
-            Progress.Phase.WRITING, next.position(), feed.totalBytes(), account.rows(), ""));
-    return true;
+    return new RowCounts(stored, rejections.count(), account.skipped() + dropped);
   }
 }

@@ -26,6 +26,7 @@ final class Mapper {
   private final LoadSpec spec;
   private final List<String> first;
   private final ColumnFinder finder;
+  private final Set<Column> constant;
   private final Map<String, String> renames = new LinkedHashMap<>();
   private final List<String> notes = new ArrayList<>();
 
@@ -34,6 +35,7 @@ final class Mapper {
     this.spec = spec;
     this.first = firstRecord;
     this.finder = new ColumnFinder(target);
+    this.constant = Constants.of(target, spec).keySet();
     spec.all(Option.RENAME).stream()
         .map(Values::pair)
         .forEach(pair -> renames.put(pair.getKey(), pair.getValue()));
@@ -51,6 +53,7 @@ final class Mapper {
     }
     List<Field> fields = listed.map(this::byList).orElseGet(() -> named ? byName() : byPosition());
     checkStored(fields);
+    Constants.checkApart(constant, fields);
     if (auto && named && listed.isPresent()) {
       confirmHeader(fields);
     }
@@ -139,7 +142,7 @@ final class Mapper {
   }
 
   private List<Field> byPosition() {
-    List<Column> all = target.columns();
+    List<Column> all = unset();
     List<Column> writable = all.stream().filter(column -> !column.generated()).toList();
     List<Field> fields = new ArrayList<>();
     boolean hasAll = first.size() == all.size();
@@ -169,6 +172,11 @@ final class Mapper {
     return fields;
   }
 
+  /** The columns that {@code --set} leaves to the file. */
+  private List<Column> unset() {
+    return target.columns().stream().filter(column -> !constant.contains(column)).toList();
+  }
+
   private boolean emptyFrom(int index) {
     return first.stream().skip(index).allMatch(String::isEmpty);
   }
@@ -183,7 +191,7 @@ final class Mapper {
 
   private void noteDefaults(List<Field> fields) {
     List<String> lacking =
-        target.columns().stream()
+        unset().stream()
             .filter(column -> !column.generated() && !fields.contains(new Field.Stored(column)))
             .map(column -> Text.quoted(column.name()))
             .toList();

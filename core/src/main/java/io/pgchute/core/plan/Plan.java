@@ -3,6 +3,8 @@ package io.pgchute.core.plan;
 import io.pgchute.core.db.Column;
 import io.pgchute.core.db.Names;
 import io.pgchute.core.db.Sql;
+import io.pgchute.core.format.CsvScanner;
+import io.pgchute.core.format.RecordScanner;
 import io.pgchute.core.input.StreamHead;
 import io.pgchute.core.result.Text;
 import io.pgchute.core.spec.LoadSpec;
@@ -14,6 +16,8 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Everything that decides the bytes of one stream's batches.
@@ -31,18 +35,45 @@ public record Plan(
     boolean binary,
     boolean keepBlankRows,
     List<String> notes,
-    UUID fingerprint) {
+    UUID fingerprint,
+    RowPolicy policy) {
 
   /** Raise it whenever a correction changes what a chunk encodes to, to void older batches. */
   private static final int ENCODING_REVISION = 1;
 
-  /** One stored field. */
-  public record Output(int field, Column column, NullRule nulls) {}
+  /** One stored field, or a constant from {@code --set}. Constants come last, and have no field. */
+  public record Output(int field, Column column, NullRule nulls, @Nullable String constant) {
+    public Output(int field, Column column, NullRule nulls) {
+      this(field, column, nulls, null);
+    }
+  }
+
+  /** A plan that takes every row and allows no reject. */
+  public Plan(
+      Target target,
+      StreamHead head,
+      Mapping mapping,
+      List<Output> outputs,
+      boolean binary,
+      boolean keepBlankRows,
+      List<String> notes,
+      UUID fingerprint) {
+    this(
+        target,
+        head,
+        mapping,
+        outputs,
+        binary,
+        keepBlankRows,
+        notes,
+        fingerprint,
+        RowPolicy.STRICT);
+  }
 
   /** Throws a {@code LoadException}, without a place, when fields and columns do not fit. */
   public static Plan of(Target target, LoadSpec spec, StreamHead head) {
     Mapping mapping = new Mapper(target, spec, head.firstRecord()).map();
-    List<Output> outputs = outputs(target, spec, mapping);
+    List<Output> outputs = outputs(target, spec.forFile(head.name()), mapping);
     List<String> notes = new ArrayList<>(mapping.notes());
     Optional<String> whyText = outputs.stream().flatMap(o -> whyText(o).stream()).findFirst();
     whyText.ifPresent(notes::add);
@@ -54,7 +85,25 @@ public record Plan(
         whyText.isEmpty(),
         spec.isOn(Option.KEEP_BLANK_ROWS),
         notes,
-        fingerprint(target, spec, head));
+        fingerprint(target, spec, head),
+        RowPolicy.of(spec));
+  }
+
+  public RecordScanner newScanner() {
+    return new CsvScanner(head.dialect());
+  }
+
+  /** Whether a NULL in a NOT NULL column is found while parsing, so that it can be a reject. */
+  public boolean checksNulls() {
+    return policy.rejects().collects();
+  }
+
+  /** The texts of the last outputs, which are the same in every row. */
+  public byte[][] constants() {
+    return outputs.stream()
+        .flatMap(output -> Stream.ofNullable(output.constant()))
+        .map(text -> text.getBytes(StandardCharsets.UTF_8))
+        .toArray(byte[][]::new);
   }
 
   /**
@@ -88,6 +137,9 @@ public record Plan(
         outputs.add(new Output(i, column, nulls));
       }
     }
+    NullRule whenEmpty = new NullRule(List.of(""), true, false, false);
+    Constants.of(target, spec)
+        .forEach((column, text) -> outputs.add(new Output(-1, column, whenEmpty, text)));
     return outputs;
   }
 
@@ -120,6 +172,7 @@ public record Plan(
     all.append(spec.toJson()).append('\0').append(head.toJson());
     for (Column column : target.columns()) {
       all.append('\0').append(column.name()).append('\0').append(column.generated());
+      all.append(column.notNull()).append(column.hasDefault());
       all.append('\0').append(column.type().fingerprint());
     }
     return UUID.nameUUIDFromBytes(all.toString().getBytes(StandardCharsets.UTF_8));

@@ -10,7 +10,9 @@ public enum LoadState {
   FAILED,
   CANCELLED,
   /** Not known yet: the load may still commit. Never stored in the ledger. */
-  PENDING;
+  PENDING,
+  /** A dry run: the counts and the error are those that the load would have. */
+  CHECKED;
 
   public String label() {
     return name().toLowerCase(Locale.ROOT);

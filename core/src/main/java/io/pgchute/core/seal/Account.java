@@ -1,5 +1,6 @@
 package io.pgchute.core.seal;
 
+import io.pgchute.core.batch.Batch;
 import io.pgchute.core.batch.ChunkStamp;
 import io.pgchute.core.result.ErrorCode;
 import io.pgchute.core.result.LoadException;
@@ -18,15 +19,45 @@ public final class Account {
   private final Set<Integer> streamsWithRows = new HashSet<>();
   private long rows;
   private long skipped;
+  private long passed;
   private long bytes;
 
   /** Takes the next chunk of its stream, whose records became these rows, blanks and headers. */
   public void take(ChunkStamp chunk, int chunkRows, int chunkSkipped, int headers) {
+    take(
+        chunk,
+        chunkRows,
+        chunkSkipped,
+        chunk.records() - chunkRows - chunkSkipped - headers,
+        false);
+  }
+
+  /**
+   * Takes the next batch of its stream.
+   *
+   * @param cut whether it ends before its chunk does, at the limit or at a fault
+   */
+  public void take(Batch batch, int headers, boolean cut) {
+    int seen = batch.rows() + batch.skipped() + batch.aside().rejected() + headers;
+    take(batch.chunk(), batch.rows(), batch.skipped(), batch.chunk().records() - seen, cut);
+  }
+
+  /** Takes a chunk that lies beyond the limit. */
+  public void pass(ChunkStamp chunk) {
+    take(chunk, 0, 0, chunk.records(), true);
+  }
+
+  /** How many records lie beyond the limit. */
+  public long passed() {
+    return passed;
+  }
+
+  private void take(ChunkStamp chunk, int chunkRows, int chunkSkipped, int left, boolean cut) {
     Tally tally = taken.getOrDefault(chunk.stream(), Tally.EMPTY);
     if (chunk.sequence() != tally.chunks()) {
       throw incomplete("Chunk " + chunk.sequence() + " came in place of " + tally.chunks() + ".");
     }
-    if (chunkRows + chunkSkipped + headers != chunk.records()) {
+    if (cut ? left < 0 : left != 0) {
       throw incomplete("The records of chunk " + chunk.sequence() + " do not add up.");
     }
     taken.put(chunk.stream(), tally.plus(chunk));
@@ -35,6 +66,7 @@ public final class Account {
     }
     rows += chunkRows;
     skipped += chunkSkipped;
+    passed += left;
     bytes += chunk.size();
   }
 
@@ -43,10 +75,15 @@ public final class Account {
     if (manifest.fault() != null) {
       throw new LoadException(manifest.fault());
     }
+    verifyChunks(manifest);
+  }
+
+  /** As {@link #verify}, for a load that reached its limit before any fault in the input. */
+  public void verifyChunks(Manifest manifest) {
     for (int i = 0; i < manifest.streams().size(); i++) {
       StreamSummary stream = manifest.streams().get(i);
       Tally got = taken.getOrDefault(i, Tally.EMPTY);
-      if (!got.equals(stream.tally()) || stream.content() == null) {
+      if (!got.equals(stream.tally()) || (stream.content() == null && manifest.fault() == null)) {
         String message =
             "What arrived does not match the seal in count or hash: "
                 + (got.chunks() + " chunks with " + got.records() + " records, against ")

@@ -7,9 +7,11 @@ import io.pgchute.core.result.Text;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.EnumMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.UUID;
 
 /**
  * What the user asked for: checked option values as plain data, never SQL. A wrong value throws a
@@ -40,6 +42,23 @@ public record LoadSpec(Map<Option, List<String>> given) {
     merged.putAll(given);
     merged.putAll(other.given);
     return new LoadSpec(merged);
+  }
+
+  /** A copy without these options. */
+  public LoadSpec without(Option... options) {
+    Map<Option, List<String>> kept = new HashMap<>(given);
+    List.of(options).forEach(kept::remove);
+    return new LoadSpec(kept);
+  }
+
+  /** A copy with the load's id filled into {@code --set}. */
+  public LoadSpec forLoad(UUID loadId) {
+    return filled("{loadId}", loadId.toString());
+  }
+
+  /** A copy with the file's name, without its folder, filled into {@code --set}. */
+  public LoadSpec forFile(String name) {
+    return filled("{file}", name.substring(name.lastIndexOf('/') + 1));
   }
 
   /** Every value given for the option, or none. */
@@ -82,6 +101,15 @@ public record LoadSpec(Map<Option, List<String>> given) {
       given.put(option, option.repeats() ? json.strings(key) : List.of(json.string(key)));
     }
     return new LoadSpec(given);
+  }
+
+  private LoadSpec filled(String placeholder, String text) {
+    String[] constants =
+        all(Option.SET).stream()
+            .map(Values::assignment)
+            .map(pair -> pair.getKey() + "=" + pair.getValue().replace(placeholder, text))
+            .toArray(String[]::new);
+    return constants.length == 0 ? this : with(Option.SET, constants);
   }
 
   private static List<String> checked(Option option, List<String> values) {

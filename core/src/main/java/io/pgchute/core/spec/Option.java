@@ -9,6 +9,18 @@ public enum Option {
   TABLE(Group.TARGET, "table", Kind.text("NAME"), null, "The table, with or without its schema."),
   MODE(Group.TARGET, "mode", Kind.oneOf("append"), "append", "How rows are written."),
   FORCE(Group.TARGET, "force", Kind.FLAG, null, "Load a file again although the ledger has it."),
+  DRY_RUN(
+      Group.TARGET,
+      "dry-run",
+      Kind.FLAG,
+      null,
+      "Check every row against the table and list all errors, without writing to it."),
+  MAX_REJECTS(
+      Group.TARGET,
+      "max-rejects",
+      Kind.ALLOWANCE,
+      "0",
+      "How many bad rows are set aside in a reject file. One more fails the load."),
 
   FORMAT(Group.FILE, "format", Kind.oneOf("csv"), "csv", "The format of the input."),
   DELIMITER(
@@ -47,6 +59,7 @@ public enum Option {
       Kind.count(0, Long.MAX_VALUE),
       null,
       "Leading lines to pass over. By default title lines are sniffed."),
+  LIMIT(Group.FILE, "limit", Kind.count(0, Long.MAX_VALUE), null, "The most rows to load."),
   KEEP_BLANK_ROWS(
       Group.FILE,
       "keep-blank-rows",
@@ -74,6 +87,12 @@ public enum Option {
       Kind.FLAG,
       null,
       "Drop fields whose header names no column."),
+  SET(
+      Group.COLUMNS,
+      "set",
+      Kind.ASSIGNMENTS,
+      null,
+      "A constant for every row; {file} and {loadId} are filled in."),
 
   NULL(
       Group.VALUES,
@@ -162,6 +181,9 @@ public enum Option {
     static final Kind FLAG = new Kind("", false, value -> Values.oneOf(value, "true", "false"));
     static final Kind TEXTS = new Kind("TEXT", true, value -> {});
     static final Kind PAIRS = new Kind("FROM=TO", true, Values::pair);
+    static final Kind ASSIGNMENTS = new Kind("COL=VALUE", true, Values::assignment);
+    static final Kind ALLOWANCE =
+        new Kind("N|P%|all", false, value -> RejectAllowance.parse(value, false));
     static final Kind CHARACTER = new Kind("CHAR", false, Values::character);
     static final Kind CHARACTER_OR_NONE = new Kind("CHAR|none", false, Values::characterOrNone);
     static final Kind CHARSET = new Kind("NAME", false, Values::charset);

@@ -83,6 +83,15 @@ public final class Values {
     return Map.entry(text.substring(0, at), text.substring(at + 1));
   }
 
+  /** {@code COL=VALUE}, split at the first equals sign. The value may be empty. */
+  public static Map.Entry<String, String> assignment(String text) {
+    int at = text.indexOf('=');
+    if (at < 1) {
+      throw new IllegalArgumentException("must have the form COL=VALUE");
+    }
+    return Map.entry(text.substring(0, at), text.substring(at + 1));
+  }
+
   static void characterOrNone(String text) {
     if (!text.equals("none")) {
       character(text);

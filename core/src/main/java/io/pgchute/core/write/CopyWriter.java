@@ -2,17 +2,19 @@ package io.pgchute.core.write;
 
 import io.pgchute.core.batch.Batch;
 import io.pgchute.core.plan.Plan;
+import io.pgchute.core.reject.Reject;
 import io.pgchute.core.result.LoadException;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.postgresql.PGConnection;
 import org.postgresql.copy.CopyIn;
 
 /** Sends batches through COPY on one connection, within the caller's transaction. */
-public final class CopyWriter {
+public final class CopyWriter implements RowSink {
   /**
    * The driver learns of a refused row only when the COPY ends, and each new COPY leaves a few
    * pages empty, so statements are long but not endless.
@@ -41,6 +43,7 @@ public final class CopyWriter {
     this.mayCut = mayCut;
   }
 
+  @Override
   @SuppressWarnings("ReferenceEquality") // It only spares comparing the text for each batch.
   public void write(Plan batchPlan, Batch batch) throws SQLException {
     if (batch.rows() == 0) {
@@ -81,10 +84,13 @@ public final class CopyWriter {
     return stored;
   }
 
-  /**
-   * Ends the open COPY after a fault in the input, and returns the fault that comes first in the
-   * file: the server may have refused one of the rows before it (invariant 6).
-   */
+  /** A row that the server refuses fails the COPY, so none is ever set aside. */
+  @Override
+  public long finish(long most, Consumer<Reject> refused) {
+    return finish();
+  }
+
+  @Override
   public LoadException firstOf(LoadException fault) {
     try {
       finish();

@@ -19,7 +19,12 @@ import org.jspecify.annotations.Nullable;
 /** Gathers one load's outcome from each connector that it is for. */
 final class Watch {
   private static final List<LoadState> WORST_FIRST =
-      List.of(LoadState.FAILED, LoadState.CANCELLED, LoadState.COMMITTED, LoadState.DUPLICATE);
+      List.of(
+          LoadState.FAILED,
+          LoadState.CANCELLED,
+          LoadState.CHECKED,
+          LoadState.COMMITTED,
+          LoadState.DUPLICATE);
 
   private final UUID loadId;
   private final List<String> connectors;

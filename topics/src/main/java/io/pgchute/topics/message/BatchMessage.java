@@ -3,6 +3,7 @@ package io.pgchute.topics.message;
 import io.pgchute.core.batch.Batch;
 import io.pgchute.core.batch.ChunkStamp;
 import io.pgchute.core.batch.RowLines;
+import io.pgchute.core.batch.SetAside;
 import io.pgchute.core.input.StreamHead;
 import io.pgchute.core.json.JsonObject;
 import io.pgchute.core.result.ErrorCode;
@@ -13,7 +14,7 @@ import java.util.List;
 import java.util.UUID;
 
 /**
- * A batch: JSON, each row's line, and then the COPY rows.
+ * A batch: JSON, each row's line, any rejects and blank lines, and then the COPY rows.
  *
  * @param chunkOffset where its chunk ends in the chunks topic, so that a later one is found quickly
  */
@@ -41,9 +42,15 @@ public record BatchMessage(StreamHead head, Batch batch, long chunkOffset) {
             .put("parseNanos", batch.parseNanos())
             .put("linesSize", batch.lines().size())
             .put("rowsSize", batch.size());
-    ByteBuffer lines = ByteBuffer.allocate(batch.lines().size());
-    batch.lines().writeTo(lines);
-    List<ByteBuffer> body = new ArrayList<>(List.of(Body.framed(json), lines.flip()));
+    List<ByteBuffer> body = new ArrayList<>(List.of(bytesOf(batch.lines())));
+    SetAside aside = batch.aside();
+    if (!aside.isEmpty()) {
+      json.put("rejected", aside.rejected())
+          .put("rejectsSize", aside.log().remaining())
+          .put("blanksSize", aside.blankLines().size());
+      body.addAll(List.of(aside.log(), bytesOf(aside.blankLines())));
+    }
+    body.add(0, Body.framed(json));
     body.addAll(batch.data());
     return new Message(
         Kind.BATCH, loadId, attempt, new Place(chunk.stream(), chunk.sequence()), body);
@@ -55,6 +62,7 @@ public record BatchMessage(StreamHead head, Batch batch, long chunkOffset) {
       Body body = new Body(message.body());
       JsonObject json = body.json();
       RowLines lines = RowLines.readFrom(body.take(json.integer("linesSize")));
+      SetAside aside = json.has("rejected") ? aside(json, body) : SetAside.NONE;
       if (body.remaining() != json.integer("rowsSize")) {
         throw new UnreadableMessage("its rows are not of the size that it states");
       }
@@ -75,12 +83,26 @@ public record BatchMessage(StreamHead head, Batch batch, long chunkOffset) {
               body.rest(),
               json.has("fault") ? badRow(json.object("fault")) : null,
               json.string("parser"),
-              json.integer("parseNanos"));
+              json.integer("parseNanos"),
+              aside);
       StreamHead head = StreamHead.fromJson(json.object("head"));
       return new BatchMessage(head, batch, json.integer("chunkOffset"));
     } catch (RuntimeException e) {
       throw UnreadableMessage.damaged(e);
     }
+  }
+
+  private static ByteBuffer bytesOf(RowLines lines) {
+    ByteBuffer bytes = ByteBuffer.allocate(lines.size());
+    lines.writeTo(bytes);
+    return bytes.flip();
+  }
+
+  private static SetAside aside(JsonObject json, Body body) {
+    return new SetAside(
+        Body.count(json, "rejected"),
+        body.take(json.integer("rejectsSize")),
+        RowLines.readFrom(body.take(json.integer("blanksSize"))));
   }
 
   /** A fault that claimed an outage would have its load tried for as long as the batch is kept. */

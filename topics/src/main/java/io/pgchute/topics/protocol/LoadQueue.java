@@ -146,7 +146,8 @@ public final class LoadQueue {
     return message instanceof Control.Seal seal ? new Work.Apply(seal) : new Work.Refuse(message);
   }
 
+  /** A dry run counts, since each database has to give its own answer. */
   private static boolean isApplied(LoadResult result) {
-    return result.state() == LoadState.COMMITTED || result.state() == LoadState.DUPLICATE;
+    return result.state() != LoadState.FAILED && result.state() != LoadState.CANCELLED;
   }
 }

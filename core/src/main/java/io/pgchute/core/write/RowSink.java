@@ -1,0 +1,34 @@
+package io.pgchute.core.write;
+
+import io.pgchute.core.batch.Batch;
+import io.pgchute.core.plan.Plan;
+import io.pgchute.core.reject.Reject;
+import io.pgchute.core.result.LoadException;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.function.Consumer;
+
+/** Where a load's rows go, within the caller's transaction. */
+public interface RowSink {
+  /** Takes the next batch in file order. */
+  void write(Plan plan, Batch batch) throws SQLException;
+
+  /**
+   * Ends the writing, and returns how many rows are stored, or in a dry run would be.
+   *
+   * @param most once it has refused more rows than this, it may stop without storing any
+   * @param refused takes the rows that the server refuses, in file order
+   */
+  long finish(long most, Consumer<Reject> refused) throws SQLException;
+
+  /**
+   * Ends the writing after a fault in the input, and returns the fault that comes first in the
+   * file: the server may have refused one of the rows before it (invariant 6).
+   */
+  LoadException firstOf(LoadException fault);
+
+  /** The fallbacks that it took, once it has finished. */
+  default List<String> notes() {
+    return List.of();
+  }
+}
