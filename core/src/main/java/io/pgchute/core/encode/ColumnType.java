@@ -7,8 +7,8 @@ import java.util.Optional;
 import org.postgresql.core.Oid;
 
 /**
- * A column's type, with domains resolved. The constraints of a column's own domain are left to the
- * load's COPY, like those of the table.
+ * A column's type, with domains resolved. The constraints of domains are left to the load's COPY,
+ * like those of the table.
  *
  * @param name the declared type as psql shows it, for messages
  * @param baseOid the type beneath any domains
@@ -26,7 +26,27 @@ public record ColumnType(
     char delimiter,
     boolean holdsDates,
     String fingerprint,
-    Optional<String> whyTextOnly) {
+    Optional<String> whyTextOnly,
+    Structure structure) {
+  /** A type that is neither an enum nor an array. */
+  public ColumnType(
+      String name,
+      long baseOid,
+      int typmod,
+      char delimiter,
+      boolean holdsDates,
+      String fingerprint,
+      Optional<String> whyTextOnly) {
+    this(
+        name,
+        baseOid,
+        typmod,
+        delimiter,
+        holdsDates,
+        fingerprint,
+        whyTextOnly,
+        new Structure.Plain());
+  }
 
   /**
    * The types of a table's live columns by {@code attnum}, in that order. It takes no lock on the
@@ -54,5 +74,10 @@ public record ColumnType(
   /** The base type as {@link Oid} numbers it. */
   int oid() {
     return (int) baseOid;
+  }
+
+  ColumnType withTypmod(int other) {
+    return new ColumnType(
+        name, baseOid, other, delimiter, holdsDates, fingerprint, whyTextOnly, structure);
   }
 }

@@ -2,6 +2,7 @@ package io.pgchute.core.encode;
 
 import io.pgchute.core.result.Text;
 import java.sql.SQLException;
+import java.util.Objects;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -9,8 +10,11 @@ import org.postgresql.core.Oid;
 import org.postgresql.util.PSQLException;
 import org.postgresql.util.ServerErrorMessage;
 
-/** Tells the server's refusal of a value from other failures, and words it for people. */
-final class Refusal {
+/**
+ * An error from the server, which may be its refusal of a value, and how to word that for people. A
+ * part that the error lacks is empty.
+ */
+record Refusal(String state, String said, String detail, String hint) {
   private static final int MAX_VALUE = 80;
   private static final int MAX_SENTENCE = 240;
 
@@ -23,29 +27,39 @@ final class Refusal {
 
   private static final Pattern NO_VALUE = Pattern.compile("(?i)null|nil|none|#?n/?a|\\\\N|-|\\?");
 
-  private Refusal() {}
+  static Refusal from(SQLException e) {
+    String state = String.valueOf(e.getSQLState());
+    ServerErrorMessage error = e instanceof PSQLException p ? p.getServerErrorMessage() : null;
+    return error == null
+        ? new Refusal(state, String.valueOf(e.getMessage()), "", "")
+        : new Refusal(
+            state,
+            String.valueOf(error.getMessage()),
+            Objects.toString(error.getDetail(), ""),
+            Objects.toString(error.getHint(), ""));
+  }
 
   /**
    * Input functions raise more than data exceptions: tsquery raises syntax errors, arrays and json
    * reach limits, domains run checks, and extensions often give no code at all.
    */
-  static boolean mayBeAboutValue(SQLException e) {
-    String state = String.valueOf(e.getSQLState());
+  boolean mayBeAboutValue() {
     return !state.equals("42501")
         && Stream.of("22", "23", "42", "54", "0A", "2F", "38", "P0", "XX000")
             .anyMatch(state::startsWith);
   }
 
-  static String message(SQLException e, ColumnType type, String text) {
-    ServerErrorMessage error = e instanceof PSQLException p ? p.getServerErrorMessage() : null;
-    String message =
-        sentence(String.valueOf(error == null ? e.getMessage() : error.getMessage()), text);
-    String detail = error == null ? null : error.getDetail();
-    if (detail != null) {
+  Converted of(ColumnType type, String text) {
+    return new Converted.Refused(message(type, text));
+  }
+
+  private String message(ColumnType type, String text) {
+    String message = sentence(said, text);
+    if (!detail.isEmpty()) {
       message += " " + sentence(detail, text);
     }
     // The server gives a hint with this code only for a month or a day that no date has.
-    if (error != null && error.getHint() != null && "22008".equals(e.getSQLState())) {
+    if (!hint.isEmpty() && state.equals("22008")) {
       message += " If its numbers are in another order, name that with --date-order.";
     }
     if (NO_VALUE.matcher(text).matches()) {
@@ -61,7 +75,10 @@ final class Refusal {
   }
 
   private static String numberHint(String text) {
-    if (text.length() > MAX_VALUE) {
+    if (text.length() > MAX_VALUE
+        || text.isEmpty()
+        || !Character.isDigit(text.charAt(text.length() - 1))
+        || Character.isLetter(text.charAt(0))) {
       return "";
     }
     boolean comma = DECIMAL_COMMA.matcher(text).matches();

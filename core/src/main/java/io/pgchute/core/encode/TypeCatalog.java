@@ -15,7 +15,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.UUID;
-import org.jspecify.annotations.Nullable;
 
 /** Reads types from plain catalog rows: a parser must never wait for a lock on the target. */
 final class TypeCatalog {
@@ -25,8 +24,10 @@ final class TypeCatalog {
       select u.place, t.oid, u.typmod, pg_catalog.format_type(t.oid, u.typmod) as name,
              t.typname, t.typtype, t.typdelim, t.typrelid, t.typlen = -1 and t.typelem <> 0 as is_array,
              t.typreceive::oid <> 0 and t.typsend::oid <> 0 as has_binary,
-             (select pg_catalog.array_agg(enumlabel order by enumlabel)::text
-              from pg_catalog.pg_enum where enumtypid = t.oid) as labels
+             t.typarray, t.typtype = 'd' and (t.typnotnull or exists (
+               select from pg_catalog.pg_constraint where contypid = t.oid)) as checked,
+             array(select enumlabel::text from pg_catalog.pg_enum
+                   where enumtypid = t.oid order by enumlabel) as labels
       from (%s) u(place, type, typmod) join pg_catalog.pg_type t on t.oid = u.type
       order by u.place
       """;
@@ -53,7 +54,7 @@ final class TypeCatalog {
   private static final Set<String> UNFAITHFUL = Set.of("xml", "tsquery", "int2vector", "oidvector");
 
   private final Connection connection;
-  private final Map<Long, List<ColumnType>> partsByType = new HashMap<>();
+  private final Map<Long, List<Resolved>> partsByType = new HashMap<>();
 
   private record Row(
       int place,
@@ -66,7 +67,17 @@ final class TypeCatalog {
       long relation,
       boolean isArray,
       boolean hasBinary,
-      @Nullable String labels) {}
+      long arrayOid,
+      boolean checked,
+      List<String> labels) {}
+
+  /**
+   * A type, with what matters only to the types that are made of it.
+   *
+   * @param plainArrayOid the array of the type beneath any domains, or 0
+   * @param checked whether reading a value checks a domain's constraint, at any depth
+   */
+  private record Resolved(long oid, ColumnType type, long plainArrayOid, boolean checked) {}
 
   TypeCatalog(Connection connection) {
     this.connection = connection;
@@ -75,39 +86,81 @@ final class TypeCatalog {
   Map<Integer, ColumnType> columnsOf(long relation) throws SQLException {
     Map<Integer, ColumnType> columns = new TreeMap<>();
     for (Row row : describe(ATTRIBUTES, relation)) {
-      columns.put(row.place(), resolve(row));
+      columns.put(row.place(), resolve(row).type());
     }
     return Collections.unmodifiableMap(columns);
   }
 
-  private ColumnType resolve(Row row) throws SQLException {
-    List<ColumnType> parts = partsOf(row);
-    StringBuilder inside = new StringBuilder(row.labels() == null ? "" : row.labels());
-    Optional<String> whyTextOnly = Optional.empty();
-    for (ColumnType part : parts) {
-      inside.append(part.fingerprint()).append(',');
-      whyTextOnly = whyTextOnly.or(part::whyTextOnly);
-    }
-    String fingerprint = row.oid() + ":" + row.typmod();
-    if (!inside.isEmpty()) {
-      fingerprint += ":" + UUID.nameUUIDFromBytes(inside.toString().getBytes(UTF_8));
-    }
-    whyTextOnly = whyTextOnly.or(() -> whyTextOnly(row));
+  private Resolved resolve(Row row) throws SQLException {
+    List<Resolved> parts = partsOf(row);
+    List<ColumnType> types = parts.stream().map(Resolved::type).toList();
+    Optional<String> whyTextOnly =
+        types.stream()
+            .flatMap(type -> type.whyTextOnly().stream())
+            .findFirst()
+            .or(() -> whyTextOnly(row))
+            .or(() -> whyUnconvertible(row, parts));
+    String fingerprint = fingerprint(row, types) + (whyTextOnly.isPresent() ? ":text" : "");
     boolean holdsDates =
-        ColumnType.isDated(row.oid()) || parts.stream().anyMatch(ColumnType::holdsDates);
+        ColumnType.isDated(row.oid()) || types.stream().anyMatch(ColumnType::holdsDates);
+    boolean checked = row.checked() || parts.stream().anyMatch(Resolved::checked);
     if (row.kind() == 'd' && !parts.isEmpty()) {
-      ColumnType base = parts.get(0);
-      return new ColumnType(
-          row.name(),
-          base.baseOid(),
-          base.typmod(),
-          base.delimiter(),
-          holdsDates,
-          fingerprint,
-          whyTextOnly);
+      ColumnType base = types.get(0);
+      ColumnType type =
+          new ColumnType(
+              row.name(),
+              base.baseOid(),
+              base.typmod(),
+              base.delimiter(),
+              holdsDates,
+              fingerprint,
+              whyTextOnly,
+              base.structure());
+      return new Resolved(row.oid(), type, parts.get(0).plainArrayOid(), checked);
     }
-    return new ColumnType(
-        row.name(), row.oid(), row.typmod(), row.delimiter(), holdsDates, fingerprint, whyTextOnly);
+    ColumnType type =
+        new ColumnType(
+            row.name(),
+            row.oid(),
+            row.typmod(),
+            row.delimiter(),
+            holdsDates,
+            fingerprint,
+            whyTextOnly,
+            structure(row, parts));
+    return new Resolved(row.oid(), type, row.arrayOid(), checked);
+  }
+
+  private static String fingerprint(Row row, List<ColumnType> parts) {
+    StringBuilder inside = new StringBuilder();
+    row.labels().forEach(label -> inside.append(label).append('\0'));
+    parts.forEach(part -> inside.append(part.fingerprint()).append(','));
+    String own = row.oid() + ":" + row.typmod();
+    return inside.isEmpty()
+        ? own
+        : own + ":" + UUID.nameUUIDFromBytes(inside.toString().getBytes(UTF_8));
+  }
+
+  private static Structure structure(Row row, List<Resolved> parts) {
+    if (row.kind() == 'e') {
+      return new Structure.Labels(row.labels());
+    }
+    if (!row.isArray() || parts.isEmpty()) {
+      return new Structure.Plain();
+    }
+    Resolved element = parts.get(0);
+    ColumnType type = row.typmod() < 0 ? element.type() : element.type().withTypmod(row.typmod());
+    return new Structure.Elements(element.oid(), type, element.plainArrayOid());
+  }
+
+  /** A domain can be stripped from a column and from an array's elements, but from nothing else. */
+  private static Optional<String> whyUnconvertible(Row row, List<Resolved> parts) {
+    boolean stripped =
+        row.kind() == 'd'
+            || (row.isArray() && parts.stream().allMatch(part -> part.plainArrayOid() != 0));
+    return !stripped && parts.stream().anyMatch(Resolved::checked)
+        ? Optional.of("type " + row.name() + " holds a domain that only the load itself can check")
+        : Optional.empty();
   }
 
   private static Optional<String> whyTextOnly(Row row) {
@@ -122,8 +175,8 @@ final class TypeCatalog {
   }
 
   /** The types that this one is made of. */
-  private List<ColumnType> partsOf(Row row) throws SQLException {
-    List<ColumnType> parts = partsByType.get(row.oid());
+  private List<Resolved> partsOf(Row row) throws SQLException {
+    List<Resolved> parts = partsByType.get(row.oid());
     if (parts == null) {
       List<Row> rows =
           switch (row.kind()) {
@@ -160,7 +213,9 @@ final class TypeCatalog {
                   result.getLong("typrelid"),
                   result.getBoolean("is_array"),
                   result.getBoolean("has_binary"),
-                  result.getString("labels")));
+                  result.getLong("typarray"),
+                  result.getBoolean("checked"),
+                  List.of((String[]) result.getArray("labels").getArray())));
         }
       }
       return rows;

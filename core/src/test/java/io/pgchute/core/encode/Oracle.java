@@ -7,12 +7,14 @@ import io.pgchute.core.connection.Database;
 import io.pgchute.core.spec.LoadSpec;
 import io.pgchute.testkit.TestDatabase;
 import java.io.ByteArrayOutputStream;
+import java.nio.ByteBuffer;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import org.postgresql.PGConnection;
@@ -130,7 +132,7 @@ final class Oracle implements AutoCloseable {
     /** The message with which the field is refused. */
     String refusal(String text) throws SQLException {
       assertThat(encode(text.getBytes(UTF_8), new RowBuffer(0))).isFalse();
-      return ((Converted.Refused) convert(text.getBytes(UTF_8))).message();
+      return ((Converted.Refused) convert(utf8(List.of(text))).get(0)).message();
     }
 
     /** Encodes the field alone in its array and between other bytes, which must not matter. */
@@ -150,29 +152,41 @@ final class Oracle implements AutoCloseable {
       return taken;
     }
 
-    private Converted convert(byte[] field) throws SQLException {
-      Spelling spelling = Spelling.prepare(type, rules, field, 0, field.length);
-      if (spelling instanceof Spelling.Ask ask) {
-        return new ServerConverter(connection, rules).convert(type, List.of(ask.text())).get(0);
+    /** What becomes of each field, by the encoder or else by the server, as in a load. */
+    private List<Converted> convert(List<byte[]> fields) throws SQLException {
+      List<Converted> results = new ArrayList<>();
+      List<String> asked = new ArrayList<>();
+      for (byte[] field : fields) {
+        RowBuffer out = new RowBuffer(0);
+        if (encode(field, out)) {
+          assertThat(ByteBuffer.wrap(out.array()).getInt()).isEqualTo(out.size() - 4);
+          results.add(new Converted.Value(Arrays.copyOfRange(out.array(), 4, out.size())));
+          continue;
+        }
+        Spelling spelling = Spelling.prepare(type, rules, field, 0, field.length);
+        if (spelling instanceof Spelling.Ask ask) {
+          asked.add(ask.text());
+          results.add(null);
+        } else {
+          results.add(new Converted.Refused(((Spelling.Refused) spelling).message()));
+        }
       }
-      return new Converted.Refused(((Spelling.Refused) spelling).message());
+      Iterator<Converted> answers =
+          new ServerConverter(connection, rules).convertAll(type, asked).iterator();
+      results.replaceAll(result -> result == null ? answers.next() : result);
+      return results;
     }
 
     /** One COPY of all that was not refused, so a bad value that slipped through fails the test. */
     private List<String> storeAsBinary(List<byte[]> fields) throws SQLException {
       RowBuffer rows = new RowBuffer(0);
       rows.putBytes(BINARY_HEADER, 0, BINARY_HEADER.length);
+      List<Converted> results = convert(fields);
       for (int i = 0; i < fields.size(); i++) {
-        int rowStart = rows.size();
-        rows.putShort(2);
-        rows.putIntField(i);
-        if (encode(fields.get(i), rows)) {
-          continue;
-        }
-        if (convert(fields.get(i)) instanceof Converted.Value value) {
+        if (results.get(i) instanceof Converted.Value value) {
+          rows.putShort(2);
+          rows.putIntField(i);
           rows.putField(value.binary(), 0, value.binary().length);
-        } else {
-          rows.truncate(rowStart);
         }
       }
       rows.putShort(-1);

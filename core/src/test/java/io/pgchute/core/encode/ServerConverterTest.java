@@ -6,15 +6,18 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.pgchute.core.spec.LoadSpec;
 import io.pgchute.core.spec.Option;
+import io.pgchute.testkit.TestDatabase;
 import java.nio.ByteBuffer;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Invariant 5, same values as COPY, for the types that only the server can read. */
 class ServerConverterTest extends AgainstCopy {
@@ -47,11 +50,12 @@ class ServerConverterTest extends AgainstCopy {
         "Odd.Schema"."mo""od"|low|a "b" \\|mid|LOW| low
         "Odd.Schema"."mo""od"[]|{low,high}|{mid}|{}|{NULL}
         varchar(3)[]|{x,NULL,"NUL"}|{abcd}|{"abc  "}|[2:3]={a,b}|{a
-        positive[]|{{1,2},{3,4}}|{0}|{{{{{{{1}}}}}}}
+        positive[]|{{1,2},{3,4}}|{x}|{{{{{{{1}}}}}}}
         positive|7| 7|x
         inner_code|abc|abcd|abc  x
         codes|{abc}|{abcd}
         code[]|{abc}|{abcd}
+        codes[]|{"{abc}"}|{"{abcd}"}
         pair|(1.25,abc,"2025-01-02 10:00")|(,,)|(1000,a,)|(1,abcd,)|(1)
         pair[]|{"(1,a,)"}|{"(x,a,)"}
         int4range|[1,5]|empty|(,)|[5,1]
@@ -119,6 +123,63 @@ class ServerConverterTest extends AgainstCopy {
       assertThat(String.join("", shown))
           .isEqualTo(
               list.replaceFirst("([xy]).*", "invalid input syntax for type integer: \"$1\"."));
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {1, 70, 600})
+  void everyTextIsAnsweredAlikeWithAndWithoutPlpgsql(int count) throws SQLException {
+    try (Oracle latin =
+            new Oracle(TestDatabase.create("encoding 'LATIN1' locale 'C' template template0"));
+        Connection plain = Oracle.connect(latin.database.createRole().uri())) {
+      latin.query("revoke usage on language plpgsql from public");
+      for (String type : Texts.split("int|date|jsonb|varchar(2)")) {
+        Oracle.Column column = latin.column(type);
+        List<String> given =
+            texts.many(
+                count,
+                () -> texts.oneOf("|||2025-1-|2025-13-|€|é|\"|\\|{|1,|$$|?") + texts.digits(0, 3));
+        List<Converted> looped =
+            new ServerConverter(latin.connection, column.rules).convertAll(column.type, given);
+
+        assertThat(looped)
+            .usingRecursiveComparison()
+            .isEqualTo(new ServerConverter(plain, column.rules).convertAll(column.type, given));
+        assertThat(looped.stream().map(Converted.Refused.class::isInstance))
+            .isEqualTo(column.storedByCopy(given).stream().map(Oracle.REFUSED::equals).toList());
+      }
+    }
+  }
+
+  @Test
+  void refusalsCostNoTransactionsOfTheirOwn() throws SQLException {
+    Oracle.Column column = oracle.column("int");
+    String transactions =
+        "select split_part(virtualtransaction, '/', 2) from pg_locks where pid = pg_backend_pid() limit 1";
+    List<String> bad = IntStream.range(0, 20_000).mapToObj(n -> "x" + n).toList();
+    long before = Long.parseLong(oracle.query(transactions).get(0));
+
+    assertThat(new ServerConverter(oracle.connection, column.rules).convertAll(column.type, bad))
+        .map(ServerConverterTest::shown)
+        .isEqualTo(
+            bad.stream()
+                .map(text -> "invalid input syntax for type integer: \"" + text + "\".")
+                .toList());
+    assertThat(Long.parseLong(oracle.query(transactions).get(0)) - before).isLessThan(20);
+  }
+
+  @Test
+  void domainsAreLeftToTheLoad() throws SQLException {
+    oracle.query("create type checked_pair as (a positive); create domain positives as positive[]");
+    for (String type : Texts.split("positive|positive[]|positives")) {
+      Oracle.Column column = oracle.column(type);
+      List<String> zero = List.of(type.equals("positive") ? " 0" : "{ 0}");
+      assertThat(new ServerConverter(oracle.connection, column.rules).convertAll(column.type, zero))
+          .singleElement()
+          .isInstanceOf(Converted.Value.class);
+    }
+    for (String type : Texts.split("checked_pair|checked_pair[]|positives[]")) {
+      assertThat(oracle.column(type).type.whyTextOnly().orElseThrow()).contains("holds a domain");
     }
   }
 
