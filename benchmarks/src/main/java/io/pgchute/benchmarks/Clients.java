@@ -56,11 +56,16 @@ record Clients(EmbeddedPostgres server, Workspace workspace) {
   }
 
   Finished run(String name, ProcessBuilder command) throws IOException, InterruptedException {
+    return run(name, command, 0);
+  }
+
+  Finished run(String name, ProcessBuilder command, int expectedStatus)
+      throws IOException, InterruptedException {
     long start = System.nanoTime();
     Running running = start(name, command);
     int status = running.process().waitFor();
     double seconds = Timing.secondsSince(start);
-    if (status != 0) {
+    if (status != expectedStatus) {
       throw running.failure("ended with status " + status);
     }
     return new Finished(seconds, running.output().strip());

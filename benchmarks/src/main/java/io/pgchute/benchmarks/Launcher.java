@@ -1,6 +1,7 @@
 package io.pgchute.benchmarks;
 
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -12,18 +13,40 @@ import java.util.List;
  * @param extraArguments the caller's, which follow the benchmark's own
  */
 record Launcher(Path program, Clients clients, String jvmOptions, List<String> extraArguments) {
+  private static final int WITH_REJECTS = 3;
+
   /** The launcher builds a stale checkout, which must not happen on the clock. */
   void build() throws IOException, InterruptedException {
     clients.run("pgchute", new ProcessBuilder(program.toString(), "--help"));
   }
 
   /** A whole process for each load, the JVM's start included. */
-  Contender direct(Path csv) {
+  Contender direct(Path file, String table, String... options) {
+    return () -> load(file, table, 0, options);
+  }
+
+  /** A load that must set exactly that many rows aside, and write each to its reject file. */
+  Contender rejecting(Path file, String table, long rejects) {
     return () -> {
-      ProcessBuilder load = command("load", csv.toString(), "--table", Lineitem.TABLE, "--json");
-      Clients.Finished finished = clients.run("pgchute load", load);
-      return Timing.ofPgchute(finished.seconds(), finished.stdout());
+      Path folder = Files.createTempDirectory(clients.workspace().scratch(""), "rejects-");
+      Path kept = folder.resolve("bad.rejects.csv");
+      Timing timing =
+          load(file, table, rejects, "--max-rejects", "" + rejects, "--rejects", kept.toString());
+      long written = rejects == 0 ? 0 : Files.readAllLines(kept).size();
+      if (written != rejects) {
+        throw new BenchmarkException(
+            "The reject file has " + written + " rows, not " + rejects + ".");
+      }
+      return timing;
     };
+  }
+
+  private Timing load(Path file, String table, long rejects, String... options)
+      throws IOException, InterruptedException {
+    ProcessBuilder load = command("load", file.toString(), "--table", table, "--json");
+    load.command().addAll(List.of(options));
+    Clients.Finished finished = clients.run("pgchute load", load, rejects > 0 ? WITH_REJECTS : 0);
+    return Timing.ofPgchute(finished.seconds(), finished.stdout(), rejects);
   }
 
   ProcessBuilder command(String... arguments) {

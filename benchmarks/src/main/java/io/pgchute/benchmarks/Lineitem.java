@@ -28,6 +28,29 @@ final class Lineitem {
           + " l_receiptdate, l_shipinstruct::text, l_shipmode::text, l_comment FROM "
           + TABLE;
 
+  static final String CONSTRAINTS =
+      ", PRIMARY KEY (l_orderkey, l_linenumber), CHECK (l_quantity > 0)";
+
+  static final String FILTER = "shout";
+
+  /** It changes a value, so the table's contents show that it ran. */
+  static final String FILTERED_ROW =
+      """
+      l_orderkey, l_partkey, l_suppkey, l_linenumber, l_quantity, l_extendedprice, l_discount,
+      l_tax, l_returnflag, l_linestatus, l_shipdate, l_commitdate, l_receiptdate, l_shipinstruct,
+      l_shipmode, upper(l_comment)::varchar(44)
+      """;
+
+  /** It returns a record, since one of the table's type would keep the table from being dropped. */
+  static final String FILTER_DEFINITION =
+      "CREATE FUNCTION "
+          + FILTER
+          + "("
+          + COLUMNS.replace("l_", "INOUT l_")
+          + ") LANGUAGE sql AS 'SELECT "
+          + FILTERED_ROW
+          + "'";
+
   private Lineitem() {}
 
   static void generate(double scale, Path file) throws IOException {

@@ -35,7 +35,7 @@ public final class Main {
     try (Workspace workspace = new Workspace(folder, options.work != null)) {
       Runtime.getRuntime().addShutdownHook(new Thread(workspace::close));
       Comparison comparison = new Comparison(options, checkout.resolve("bin/pgchute"), workspace);
-      System.out.println(comparison.run());
+      comparison.run(System.out);
     }
   }
 

@@ -18,21 +18,38 @@ import picocli.CommandLine.ParameterException;
     sortOptions = false,
     usageHelpWidth = 100,
     description = {
-      "Loads TPC-H lineitem with each contender in turn, on a PostgreSQL server of its own, and"
+      "Loads generated data with each contender in turn, on a PostgreSQL server of its own, and"
           + " checks the table after every run. The report goes to stdout, each run to stderr.",
       "PG_BIN chooses the server's binaries. At scale 1, allow 20 GB of disk, and 2 GB more for"
           + " each run through Kafka."
     })
 final class Options {
-  @Option(names = "--scale", paramLabel = "N", description = "1, the default, is 6 million rows.")
+  @Option(
+      names = "--workload",
+      split = ",",
+      paramLabel = "NAME",
+      description = "Any of ${COMPLETION-CANDIDATES}. Default: lineitem.")
+  Set<Workload> workloads = EnumSet.of(Workload.LINEITEM);
+
+  @Option(
+      names = "--scale",
+      paramLabel = "N",
+      description = "1, the default, is 6 million rows of lineitem, or 1 GiB of fixed records.")
   BigDecimal scale = BigDecimal.ONE;
 
   @Option(
       names = "--contenders",
       split = ",",
       paramLabel = "NAME",
-      description = "Any of ${COMPLETION-CANDIDATES}. Default: all.")
-  Set<Method> contenders = EnumSet.allOf(Method.class);
+      description = "For lineitem, any of copy, binary, direct, kafka. Default: all.")
+  Set<Method> contenders = Method.plain();
+
+  @Option(
+      names = "--pg-bulkload",
+      paramLabel = "PROGRAM",
+      description =
+          "For fixed, also runs this pg_bulkload. The server must have its extension, and be able to read --work.")
+  @Nullable Path pgBulkload;
 
   @Option(names = "--rounds", paramLabel = "N", description = "Default: ${DEFAULT-VALUE}.")
   int rounds = 5;
@@ -92,6 +109,28 @@ final class Options {
       throw new ParameterException(
           parser, "--rounds must be at least 1, and --warm-ups at least 0.");
     }
+    if (!Method.plain().containsAll(options.contenders)) {
+      throw new ParameterException(parser, "--contenders must be among " + Method.plain() + ".");
+    }
+    if (options.pgBulkload != null && options.work == null) {
+      throw new ParameterException(
+          parser, "--pg-bulkload needs a --work that the server can read.");
+    }
     return options;
+  }
+
+  /** Everything that loads the whole of lineitem, so that the plain load is run for all at once. */
+  Set<Method> lineitemContenders() {
+    Set<Method> all = EnumSet.noneOf(Method.class);
+    if (workloads.contains(Workload.LINEITEM)) {
+      all.addAll(contenders);
+    }
+    if (workloads.contains(Workload.MALFORMED)) {
+      all.addAll(List.of(Method.DIRECT, Method.MALFORMED));
+    }
+    if (workloads.contains(Workload.FILTER)) {
+      all.addAll(List.of(Method.DIRECT, Method.FILTER));
+    }
+    return all;
   }
 }

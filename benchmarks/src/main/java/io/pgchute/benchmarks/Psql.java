@@ -15,8 +15,8 @@ record Psql(Clients clients) {
     }
   }
 
-  Contender copyFrom(Path file, String format) {
-    return () -> new Timing(copy(Lineitem.TABLE + " FROM", file, format), Profile.NONE);
+  Contender copyFrom(Path file, String table, String format) {
+    return () -> new Timing(copy(table + " FROM", file, format), Profile.NONE);
   }
 
   void exportBinary(Path file) throws IOException, InterruptedException {

@@ -9,14 +9,16 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.function.Function;
 
 /**
  * Runs the contenders in turn, and checks the table after every run.
  *
- * @param expected what {@code \copy} left in the table
+ * @param expected what each contender must leave in the table
  * @param settle runs before each load, untimed
  */
-record Rounds(TargetTable table, Contents expected, Pause settle, PrintStream log) {
+record Rounds(
+    TargetTable table, Function<Method, Contents> expected, Pause settle, PrintStream log) {
   interface Pause {
     void await() throws IOException, InterruptedException;
   }
@@ -44,7 +46,8 @@ record Rounds(TargetTable table, Contents expected, Pause settle, PrintStream lo
     table.renew();
     settle.await();
     Timing timing = contender.load();
-    table.contents().require(expected.rows(), expected.hash(), method.label());
+    Contents wanted = expected.apply(method);
+    table.contents().require(wanted.rows(), wanted.hash(), method.label());
     return timing;
   }
 
@@ -52,7 +55,7 @@ record Rounds(TargetTable table, Contents expected, Pause settle, PrintStream lo
     String name = round > 0 ? "round " + round : "warm-up";
     Object stages = timing.profile().seconds().isEmpty() ? "" : timing.profile().toJson();
     return String.format(
-            Locale.ROOT, "%-8s %-6s %7.2f s  %s", name, method, timing.seconds(), stages)
+            Locale.ROOT, "%-8s %-11s %7.2f s  %s", name, method, timing.seconds(), stages)
         .strip();
   }
 }

@@ -50,7 +50,7 @@ final class ThroughKafka implements Contender {
     await(serve, "gave a result", () -> Files.exists(done) || Files.exists(failed));
     double seconds = Timing.secondsSince(start);
 
-    return Timing.ofPgchute(seconds, Files.readString(Files.exists(done) ? done : failed));
+    return Timing.ofPgchute(seconds, Files.readString(Files.exists(done) ? done : failed), 0);
   }
 
   private static void await(Clients.Running serve, String event, Condition condition)

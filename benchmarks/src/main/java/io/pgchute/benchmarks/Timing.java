@@ -13,7 +13,7 @@ import io.pgchute.core.result.Profile;
  */
 record Timing(double seconds, Profile profile) {
   /** Refuses a result that is not a commit: a duplicate, for one, also ends without an error. */
-  static Timing ofPgchute(double seconds, String resultJson) {
+  static Timing ofPgchute(double seconds, String resultJson, long rejects) {
     LoadResult result;
     try {
       result = LoadResult.fromJson(JsonObject.parse(resultJson));
@@ -23,6 +23,9 @@ record Timing(double seconds, Profile profile) {
     }
     if (result.state() != LoadState.COMMITTED) {
       throw new BenchmarkException("pgchute did not commit: " + resultJson);
+    }
+    if (result.rows().rejected() != rejects) {
+      throw new BenchmarkException("pgchute did not reject " + rejects + " rows: " + resultJson);
     }
     return new Timing(seconds, result.profile());
   }

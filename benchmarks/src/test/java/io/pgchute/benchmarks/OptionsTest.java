@@ -11,7 +11,8 @@ import picocli.CommandLine.ParameterException;
 class OptionsTest {
   @Test
   void namedContendersReplaceTheDefault() {
-    assertThat(Options.parse().contenders).containsExactly(Method.values());
+    assertThat(Options.parse().contenders)
+        .containsExactly(Method.COPY, Method.BINARY, Method.DIRECT, Method.KAFKA);
     assertThat(Options.parse("--contenders", "copy,direct").contenders)
         .containsExactly(Method.COPY, Method.DIRECT);
   }
@@ -25,10 +26,27 @@ class OptionsTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"--scale=0", "--rounds=0", "--warm-ups=-1", "--contenders=other"})
+  @ValueSource(
+      strings = {
+        "--scale=0",
+        "--rounds=0",
+        "--warm-ups=-1",
+        "--contenders=other",
+        "--contenders=filter",
+        "--workload=other",
+        "--pg-bulkload=bin"
+      })
   void wrongValueNamesItsOption(String argument) {
     assertThatThrownBy(() -> Options.parse(argument))
         .isInstanceOf(ParameterException.class)
         .hasMessageContaining(argument.split("=")[0]);
+  }
+
+  @Test
+  void workloadsOnLineitemShareThePlainLoad() {
+    assertThat(Options.parse("--workload=malformed,filter,fixed").lineitemContenders())
+        .containsExactly(Method.DIRECT, Method.MALFORMED, Method.FILTER);
+    assertThat(Options.parse("--workload=fixed,violations").lineitemContenders()).isEmpty();
+    assertThat(Options.parse().lineitemContenders()).isEqualTo(Method.plain());
   }
 }

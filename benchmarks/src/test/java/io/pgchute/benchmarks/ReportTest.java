@@ -36,4 +36,13 @@ class ReportTest {
     assertThat(Report.of(Map.of(Method.KAFKA, List.of(run(2), run(2, 1))), 2_000_000))
         .contains("| 0% | 1 |  |", "did not say how long");
   }
+
+  @Test
+  void comparesALoadWithBadRowsWithTheCleanOne() {
+    Map<Method, List<Timing>> timings =
+        Map.of(Method.DIRECT, List.of(run(4), run(2), run(9)), Method.VIOLATIONS, List.of(run(10)));
+    assertThat(Report.of(timings, 1))
+        .containsOnlyOnce("times as long")
+        .contains("violations\" took 2.50 times as long as \"pgchute, direct\"");
+  }
 }

@@ -32,7 +32,8 @@ class RoundsTest {
     inserting(ROWS).load();
     loads = 0;
     PrintStream quiet = new PrintStream(OutputStream.nullOutputStream());
-    rounds = new Rounds(table, table.contents(), () -> {}, quiet);
+    Contents reference = table.contents();
+    rounds = new Rounds(table, method -> reference, () -> {}, quiet);
   }
 
   /** Its time is its place among all the loads. A semicolon starts a new transaction. */

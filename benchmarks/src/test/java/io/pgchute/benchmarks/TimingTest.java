@@ -23,14 +23,21 @@ class TimingTest {
 
   @Test
   void takesTheStagesFromPgchuteButNotTheWholeTime() {
-    assertThat(Timing.ofPgchute(3, result(LoadState.COMMITTED))).isEqualTo(new Timing(3, STAGES));
+    assertThat(Timing.ofPgchute(3, result(LoadState.COMMITTED), 0))
+        .isEqualTo(new Timing(3, STAGES));
   }
 
   @Test
   void onlyACommitCounts() {
-    assertThatThrownBy(() -> Timing.ofPgchute(3, result(LoadState.DUPLICATE)))
+    assertThatThrownBy(() -> Timing.ofPgchute(3, result(LoadState.DUPLICATE), 0))
         .hasMessageContainingAll("did not commit", "duplicate");
-    assertThatThrownBy(() -> Timing.ofPgchute(3, "oops"))
+    assertThatThrownBy(() -> Timing.ofPgchute(3, "oops", 0))
         .hasMessageContainingAll("cannot be read", "oops");
+  }
+
+  @Test
+  void anotherNumberOfRejectsDoesNotCount() {
+    assertThatThrownBy(() -> Timing.ofPgchute(3, result(LoadState.COMMITTED), 7))
+        .hasMessageContaining("did not reject 7 rows");
   }
 }
