@@ -1,5 +1,6 @@
 package io.pgchute.connector.config;
 
+import io.pgchute.core.db.TableName;
 import io.pgchute.core.result.ErrorCode;
 import io.pgchute.core.result.LoadException;
 import io.pgchute.core.spec.LoadSpec;
@@ -9,6 +10,9 @@ import java.util.List;
 
 /** What a connector lets loads do. Whoever can write to the topics gains no more than this. */
 public final class Allowance {
+  /** Listed among the modes, it lets a load create its table. */
+  static final String CREATE = "create";
+
   private final String connector;
   private final List<NamePattern> tables;
   private final List<String> modes;
@@ -21,15 +25,34 @@ public final class Allowance {
 
   /** It judges the table that the name resolves to, so no spelling gets around the list. */
   public Permit permitFor(LoadSpec spec) {
-    return table -> {
-      String mode = spec.get(Option.MODE);
-      if (tables.stream().noneMatch(pattern -> pattern.matches(table))) {
-        throw refusal("table " + table, SinkKeys.TABLES);
+    return new Permit() {
+      @Override
+      public void check(TableName table) {
+        checkWrite(table, spec);
       }
-      if (!modes.contains(mode) && !modes.contains("*")) {
-        throw refusal("mode " + mode, SinkKeys.MODES);
+
+      @Override
+      public void checkCreate(TableName table) {
+        checkWrite(table, spec);
+        if (!allows(CREATE)) {
+          throw refusal("creating tables (" + CREATE + ")", SinkKeys.MODES);
+        }
       }
     };
+  }
+
+  private boolean allows(String mode) {
+    return modes.contains(mode) || modes.contains("*");
+  }
+
+  private void checkWrite(TableName table, LoadSpec spec) {
+    String mode = spec.get(Option.MODE);
+    if (tables.stream().noneMatch(pattern -> pattern.matches(table))) {
+      throw refusal("table " + table, SinkKeys.TABLES);
+    }
+    if (!allows(mode)) {
+      throw refusal("mode " + mode, SinkKeys.MODES);
+    }
   }
 
   private LoadException refusal(String what, String key) {

@@ -79,7 +79,7 @@ public final class SinkKeys {
             ConfigDef.Type.LIST,
             List.of("append"),
             Importance.MEDIUM,
-            "The modes that loads may use, or * for all.")
+            "The modes that loads may use, and create if they may create tables; or * for all.")
         .define(
             FUNCTIONS,
             ConfigDef.Type.LIST,

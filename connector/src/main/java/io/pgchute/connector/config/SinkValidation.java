@@ -18,7 +18,15 @@ public final class SinkValidation {
   private static final String BYTES = "org.apache.kafka.connect.converters.ByteArrayConverter";
   private static final String CONNECTION = "connection.";
   private static final List<String> MODES =
-      List.of("*", "append", "replace", "swap", "swap-partitions", "upsert", "ignore");
+      List.of(
+          "*",
+          "append",
+          "replace",
+          "swap",
+          "swap-partitions",
+          "upsert",
+          "ignore",
+          Allowance.CREATE);
   private static final Pattern PLACEHOLDER = Pattern.compile("\\$\\{[\\w.-]+:[^}]+}");
 
   private final Findings findings;

@@ -5,15 +5,20 @@ import io.pgchute.core.batch.Batch;
 import io.pgchute.core.batch.BatchEncoder;
 import io.pgchute.core.batch.Conversions;
 import io.pgchute.core.connection.SqlErrors;
+import io.pgchute.core.create.Creation;
+import io.pgchute.core.create.Definition;
 import io.pgchute.core.db.Catalog;
 import io.pgchute.core.db.Relation;
 import io.pgchute.core.db.Sessions;
+import io.pgchute.core.db.TableName;
+import io.pgchute.core.input.StreamHead;
 import io.pgchute.core.ledger.Ledger;
 import io.pgchute.core.plan.Plan;
 import io.pgchute.core.plan.Plans;
 import io.pgchute.core.plan.Target;
 import io.pgchute.core.result.LoadException;
 import io.pgchute.core.spec.LoadSpec;
+import io.pgchute.core.write.Permit;
 import io.pgchute.topics.message.ChunkMessage;
 import io.pgchute.topics.message.Envelope;
 import java.sql.Connection;
@@ -101,7 +106,10 @@ final class AttemptEncoders implements AutoCloseable {
   private Optional<Batch> encode(Attempt attempt, Envelope envelope, ChunkMessage chunk) {
     if (attempts.putIfAbsent(envelope.attempt(), attempt) == null) {
       attempt.plans =
-          plansFor(envelope.loadId(), LoadSpec.fromJson(chunk.spec()).forLoad(envelope.loadId()));
+          plansFor(
+              envelope.loadId(),
+              LoadSpec.fromJson(chunk.spec()).forLoad(envelope.loadId()),
+              chunk.head());
     }
     if (attempt.plans == null) {
       return Optional.empty();
@@ -123,14 +131,19 @@ final class AttemptEncoders implements AutoCloseable {
   }
 
   /** Null for a load that has its outcome, as after a reset of the connector's offsets. */
-  private @Nullable Plans plansFor(UUID loadId, LoadSpec spec) {
+  private @Nullable Plans plansFor(UUID loadId, LoadSpec spec, StreamHead head) {
     try {
       Connection connection = catalog();
       if (new Ledger(connection).find(loadId).isPresent()) {
         return null;
       }
+      Permit permit = settings.allowance().permitFor(spec);
+      Optional<TableName> missing = Creation.wanted(connection, spec, permit);
+      if (missing.isPresent()) {
+        return new Plans(Definition.of(missing.get(), head).target(connection, spec), spec);
+      }
       Relation table = Catalog.find(connection, spec.table());
-      settings.allowance().permitFor(spec).check(table.name());
+      permit.check(table.name());
       return new Plans(Target.read(connection, table, spec), spec);
     } catch (SQLException e) {
       throw SqlErrors.translate(e);

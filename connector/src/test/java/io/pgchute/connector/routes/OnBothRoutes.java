@@ -54,12 +54,16 @@ abstract class OnBothRoutes {
     DB.execute("drop schema public cascade; create schema public; create table t (id int, v text)");
   }
 
+  static Route direct() {
+    return DirectRoute.requiringLedger(Database.resolve(LOADER.uri(), Map.of()));
+  }
+
   Route route() {
     if (routeName.equals("direct")) {
-      return DirectRoute.requiringLedger(Database.resolve(LOADER.uri(), Map.of()));
+      return direct();
     }
     if (kafka == null) {
-      kafka = new Sink(Sink.newTopics(), LOADER.uri()).start().route();
+      kafka = new Sink(Sink.newTopics(), LOADER.uri()).with("modes.allowed", "*").start().route();
     }
     return kafka;
   }

@@ -4,8 +4,10 @@ import io.pgchute.core.format.RecordScanner;
 import io.pgchute.core.input.StreamHead;
 import io.pgchute.core.plan.Field;
 import io.pgchute.core.plan.Plan;
+import io.pgchute.core.plan.ValueCheck;
 import java.util.List;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Tells rows from blank and malformed records, before any value is read. */
@@ -20,6 +22,9 @@ final class RecordShape {
   private final int least;
   private final int[] mustBeEmpty;
   private final boolean keepBlankRows;
+  private final Checked[] checked;
+
+  private record Checked(Plan.Output output, ValueCheck check) {}
 
   RecordShape(Plan plan) {
     this.plan = plan;
@@ -30,6 +35,14 @@ final class RecordShape {
     this.mustBeEmpty =
         IntStream.range(0, most).filter(i -> fields.get(i) instanceof Field.Empty).toArray();
     this.keepBlankRows = plan.keepBlankRows();
+    this.checked =
+        plan.outputs().stream()
+            .filter(output -> output.constant() == null)
+            .flatMap(
+                output ->
+                    Stream.ofNullable(plan.target().checks().get(output.column().name()))
+                        .map(check -> new Checked(output, check)))
+            .toArray(Checked[]::new);
   }
 
   /** A line of nothing but delimiters, or of blanks where those could not be the one value. */
@@ -87,6 +100,23 @@ final class RecordShape {
                 + " holds a value, but has no name and no column."
                 + " Drop it with --columns, or with --ignore-extra-columns if there is a header.";
         return new RowFault(null, message);
+      }
+    }
+    return checked.length == 0 ? null : checkValues(record);
+  }
+
+  private @Nullable RowFault checkValues(RecordScanner record) {
+    for (Checked column : checked) {
+      int field = column.output().field();
+      byte[] in = record.buffer(field);
+      int start = record.start(field);
+      int end = record.end(field);
+      String refusal =
+          column.output().nulls().matches(in, start, end, record.quoted(field))
+              ? null
+              : column.check().refusal(in, start, end);
+      if (refusal != null) {
+        return new RowFault(column.output().column().name(), refusal);
       }
     }
     return null;

@@ -74,6 +74,19 @@ public final class Catalog {
    * folder's name cannot easily carry quotes.
    */
   public static Relation find(Connection connection, String typed) throws SQLException {
+    String hint =
+        Names.split(typed, '.').size() == 1
+            ? " on the search path. Add --create, or name its schema."
+            : ". Add --create to make it.";
+    return lookUp(connection, typed)
+        .orElseThrow(
+            () ->
+                new LoadException(
+                    ErrorCode.NO_SUCH_TABLE, "There is no table " + Text.quoted(typed) + hint));
+  }
+
+  /** As {@link #find(Connection, String)}, for a table that may be missing. */
+  public static Optional<Relation> lookUp(Connection connection, String typed) throws SQLException {
     List<Names.Name> parts = Names.split(typed, '.');
     if (parts.size() <= 2) {
       Names.Name table = parts.get(parts.size() - 1);
@@ -88,13 +101,11 @@ public final class Catalog {
               found.get().name() + " belongs to the ledger or the catalog, and takes no files.");
         }
         if (found.isPresent()) {
-          return found.get();
+          return found;
         }
       }
     }
-    String hint = parts.size() == 1 ? " on the search path. Create it, or name its schema." : ".";
-    throw new LoadException(
-        ErrorCode.NO_SUCH_TABLE, "There is no table " + Text.quoted(typed) + hint);
+    return Optional.empty();
   }
 
   public static List<Column> columns(Connection connection, Relation table) throws SQLException {

@@ -2,8 +2,11 @@ package io.pgchute.core.encode;
 
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import org.postgresql.core.Oid;
 
 /**
@@ -55,6 +58,16 @@ public record ColumnType(
   public static Map<Integer, ColumnType> ofColumns(Connection connection, long tableOid)
       throws SQLException {
     return new TypeCatalog(connection).columnsOf(tableOid);
+  }
+
+  /** The types that these names stand for in SQL, as columns of them would have. */
+  public static List<ColumnType> ofNames(Connection connection, List<String> names)
+      throws SQLException {
+    Map<String, ColumnType> known = new HashMap<>();
+    for (String name : Set.copyOf(names)) {
+      known.put(name, new TypeCatalog(connection).named(name));
+    }
+    return names.stream().map(known::get).toList();
   }
 
   /** Whether the type is known to have no value that is spelled as the empty text. */

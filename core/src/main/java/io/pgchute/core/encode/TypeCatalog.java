@@ -83,6 +83,10 @@ final class TypeCatalog {
     this.connection = connection;
   }
 
+  ColumnType named(String name) throws SQLException {
+    return resolve(describe("select 1, ?::text::regtype::oid, -1", name).get(0)).type();
+  }
+
   Map<Integer, ColumnType> columnsOf(long relation) throws SQLException {
     Map<Integer, ColumnType> columns = new TreeMap<>();
     for (Row row : describe(ATTRIBUTES, relation)) {
@@ -195,9 +199,9 @@ final class TypeCatalog {
     return parts;
   }
 
-  private List<Row> describe(String uses, long oid) throws SQLException {
+  private List<Row> describe(String uses, Object key) throws SQLException {
     try (PreparedStatement query = connection.prepareStatement(DESCRIBE.formatted(uses))) {
-      query.setLong(1, oid);
+      query.setObject(1, key);
       List<Row> rows = new ArrayList<>();
       try (ResultSet result = query.executeQuery()) {
         while (result.next()) {

@@ -8,15 +8,21 @@ import io.pgchute.core.result.Text;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What the start of a stream tells. It travels with every chunk, so it is kept small.
  *
  * @param firstRecord the first record's fields, each cut short when long; empty for an empty input
  * @param notes sentences on what was sniffed or passed over
+ * @param newTable under {@code --create}, the table to make; the same in every stream of a load
  */
 public record StreamHead(
-    String name, Dialect dialect, List<String> firstRecord, List<String> notes) {
+    String name,
+    Dialect dialect,
+    List<String> firstRecord,
+    List<String> notes,
+    @Nullable NewTable newTable) {
   private static final int MAX_FIELDS = 2000;
   private static final int MAX_FIELD_LENGTH = 256;
   private static final int MAX_UTF8_BYTES = 4;
@@ -30,12 +36,22 @@ public record StreamHead(
     notes = List.copyOf(notes);
   }
 
+  public StreamHead(String name, Dialect dialect, List<String> firstRecord, List<String> notes) {
+    this(name, dialect, firstRecord, notes, null);
+  }
+
+  public StreamHead withNewTable(@Nullable NewTable table) {
+    return new StreamHead(name, dialect, firstRecord, notes, table);
+  }
+
   public JsonObject toJson() {
-    return new JsonObject()
-        .put("name", name)
-        .put("dialect", dialect.toJson())
-        .put("firstRecord", firstRecord)
-        .put("notes", notes);
+    JsonObject json =
+        new JsonObject()
+            .put("name", name)
+            .put("dialect", dialect.toJson())
+            .put("firstRecord", firstRecord)
+            .put("notes", notes);
+    return newTable == null ? json : json.put("newTable", newTable.toJson());
   }
 
   public static StreamHead fromJson(JsonObject json) {
@@ -43,7 +59,8 @@ public record StreamHead(
         json.string("name"),
         Dialect.fromJson(json.object("dialect")),
         json.strings("firstRecord"),
-        json.strings("notes"));
+        json.strings("notes"),
+        json.has("newTable") ? NewTable.fromJson(json.object("newTable")) : null);
   }
 
   /** The fields of the scanner's current record, within the limits of a head. */

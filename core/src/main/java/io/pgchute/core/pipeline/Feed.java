@@ -1,5 +1,6 @@
 package io.pgchute.core.pipeline;
 
+import io.pgchute.core.input.StreamHead;
 import io.pgchute.core.seal.Manifest;
 import java.util.List;
 import java.util.Optional;
@@ -20,6 +21,11 @@ public interface Feed {
    * @param fresh whether a batch was made by the plan in force; one that was not must come raw
    */
   @Nullable Piece next(Predicate<Piece.Ready> fresh) throws InterruptedException;
+
+  /** The head of the first stream that has records. It may be asked for before any piece. */
+  default Optional<StreamHead> firstHead() {
+    return Optional.empty();
+  }
 
   /** The fallbacks that it took, once it has given its last piece. */
   default List<String> notes() {

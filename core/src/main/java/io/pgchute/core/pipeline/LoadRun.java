@@ -1,11 +1,14 @@
 package io.pgchute.core.pipeline;
 
 import io.pgchute.core.connection.SqlErrors;
+import io.pgchute.core.create.Creation;
+import io.pgchute.core.create.Definition;
 import io.pgchute.core.db.Catalog;
 import io.pgchute.core.db.Emptiness;
 import io.pgchute.core.db.Relation;
 import io.pgchute.core.db.Sessions;
 import io.pgchute.core.db.TableName;
+import io.pgchute.core.input.StreamHead;
 import io.pgchute.core.ledger.Contents;
 import io.pgchute.core.ledger.Duplicates;
 import io.pgchute.core.ledger.Entry;
@@ -133,6 +136,9 @@ public final class LoadRun {
         return earlier.get();
       }
       Savepoint untouched = dryRun ? connection.setSavepoint() : null;
+      Optional<Definition> created =
+          Creation.ensure(connection, entry.spec(), rules.permit(), progress, this::firstHead);
+      created.ifPresent(definition -> definition.notes().forEach(notes::add));
       Relation target = TableLock.take(connection, entry.spec(), rules.permit(), progress);
       table = target.name();
       Contents contents = new Contents(connection, target.name(), entry.spec());
@@ -140,7 +146,7 @@ public final class LoadRun {
 
       refuseDuplicate(contents);
       Pump pump = new Pump(entry.spec(), feed, rejections, timings, notes, progress);
-      RowCounts rows = writing.run(connection, target, pump);
+      RowCounts rows = writing.run(connection, target, created.orElse(null), pump);
       if (untouched != null) {
         connection.rollback(untouched);
         writing.awaitReader();
@@ -163,6 +169,15 @@ public final class LoadRun {
     } finally {
       sessions.release(connection);
     }
+  }
+
+  private StreamHead firstHead() {
+    Optional<StreamHead> head = feed.firstHead();
+    if (head.isPresent()) {
+      return head.get();
+    }
+    Problem empty = Problem.of(ErrorCode.BAD_INPUT, "There is no record to create the table from.");
+    throw new LoadException(feed.manifest().map(Manifest::fault).orElse(empty));
   }
 
   private void prepareLedger(Connection connection) throws SQLException {

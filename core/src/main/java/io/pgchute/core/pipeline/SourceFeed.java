@@ -3,7 +3,9 @@ package io.pgchute.core.pipeline;
 import io.pgchute.core.batch.ChunkStamp;
 import io.pgchute.core.input.Chunk;
 import io.pgchute.core.input.Content;
+import io.pgchute.core.input.NewTable;
 import io.pgchute.core.input.Source;
+import io.pgchute.core.input.StreamHead;
 import io.pgchute.core.result.ErrorCode;
 import io.pgchute.core.result.LoadException;
 import io.pgchute.core.result.Problem;
@@ -11,6 +13,7 @@ import io.pgchute.core.route.Load;
 import io.pgchute.core.seal.Manifest;
 import io.pgchute.core.seal.StreamSummary;
 import io.pgchute.core.seal.Tally;
+import io.pgchute.core.spec.Option;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -30,6 +33,8 @@ public final class SourceFeed implements Feed, AutoCloseable {
   private long firstLine;
   private long bytesDone;
   private @Nullable Problem fault;
+  private @Nullable NewTable newTable;
+  private Piece.@Nullable Raw peeked;
 
   public SourceFeed(Load load) {
     this.load = load;
@@ -53,8 +58,19 @@ public final class SourceFeed implements Feed, AutoCloseable {
     return next();
   }
 
+  @Override
+  public Optional<StreamHead> firstHead() {
+    peeked = next();
+    return Optional.ofNullable(peeked).map(Piece::head);
+  }
+
   /** The next chunk of the load, or null after the last. */
   public Piece.@Nullable Raw next() {
+    if (peeked != null) {
+      Piece.Raw first = peeked;
+      peeked = null;
+      return first;
+    }
     while (fault == null && done.size() < load.sources().size()) {
       Piece.Raw piece = advance();
       if (piece != null) {
@@ -105,12 +121,15 @@ public final class SourceFeed implements Feed, AutoCloseable {
             source instanceof Chunks.Presplit presplit
                 ? presplit.chunks(done.size(), load.spec())
                 : Chunks.split(source, done.size(), load.spec());
+        open =
+            load.spec().isOn(Option.CREATE) ? new DraftedChunks(open, load.spec(), newTable) : open;
       }
       Chunk chunk = open.next();
       if (chunk == null) {
         return null;
       }
       firstLine = chunk.sequence() == 0 ? chunk.firstLine() : firstLine;
+      newTable = open.head().newTable();
       tally = tally.plus(ChunkStamp.of(chunk));
       return new Piece.Raw(open.head(), chunk);
     } catch (LoadException e) {

@@ -2,6 +2,7 @@ package io.pgchute.core.pipeline;
 
 import io.pgchute.core.batch.Conversions;
 import io.pgchute.core.connection.SqlErrors;
+import io.pgchute.core.create.Definition;
 import io.pgchute.core.db.Catalog;
 import io.pgchute.core.db.Relation;
 import io.pgchute.core.db.Sessions;
@@ -36,15 +37,18 @@ final class Writing {
     this.timings = timings;
   }
 
-  RowCounts run(Connection connection, Relation relation, Pump pump)
+  RowCounts run(Connection connection, Relation relation, @Nullable Definition created, Pump pump)
       throws SQLException, InterruptedException {
     LoadSpec spec = entry.spec().forLoad(entry.id());
-    Target target = Target.read(connection, relation, spec);
+    Target found = Target.read(connection, relation, spec);
+    Target target = created == null ? found : created.guard(found, spec);
     // Defaults and triggers would see the file's time zone too, and only text COPY needs it.
     if (target.columns().stream().anyMatch(column -> column.type().whyTextOnly().isPresent())) {
       target.rules().applyLocally(connection);
     }
-    RowSink sink = new CopyWriter(connection, !Catalog.needsOneStatement(connection, relation));
+    RowSink sink =
+        new CopyWriter(
+            connection, !Catalog.needsOneStatement(connection, relation), created != null);
     Conversions side = new Conversions(sessions);
     Parsers parsers = new Parsers(rules.workers(), rules.parserNames(), side);
     Plans plans = new Plans(target, spec);

@@ -1,12 +1,15 @@
 package io.pgchute.core.plan;
 
 import io.pgchute.core.db.Column;
+import io.pgchute.core.db.UsableNames;
 import io.pgchute.core.result.ErrorCode;
 import io.pgchute.core.result.LoadException;
 import io.pgchute.core.result.Text;
 import java.text.Normalizer;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -48,9 +51,30 @@ final class ColumnFinder {
     return Optional.of(columns.get(first));
   }
 
-  /** The column that an option names. */
+  /**
+   * Each field's column, if the table has all that {@code --create} makes of this header; otherwise
+   * none. A column that bears a field's very name outranks that.
+   */
+  Map<Integer, Column> createdFrom(List<String> header) {
+    Map<String, Column> others = new HashMap<>();
+    target.columns().forEach(column -> others.put(column.name(), column));
+    Map<Integer, Column> found = new HashMap<>();
+    List<String> names = UsableNames.ofHeader(header);
+    for (int field = 0; field < names.size(); field++) {
+      Column column = others.remove(names.get(field));
+      if (column != null) {
+        found.put(field, column);
+      } else if (!header.get(field).isBlank()) {
+        return Map.of();
+      }
+    }
+    return header.stream().anyMatch(others::containsKey) ? Map.of() : found;
+  }
+
+  /** The column that an option names, or that {@code --create} makes of that name. */
   Column require(String name, String option) {
     return find(name)
+        .or(() -> find(UsableNames.of(name)))
         .orElseThrow(
             () ->
                 new LoadException(
@@ -61,6 +85,10 @@ final class ColumnFinder {
   String listing() {
     String names = target.columns().stream().map(Column::name).collect(Collectors.joining(", "));
     return "the columns of " + target.table() + " are " + Text.shortened(names, 300);
+  }
+
+  static boolean sameName(String one, String other) {
+    return relaxed(one).equals(relaxed(other));
   }
 
   static String relaxed(String name) {

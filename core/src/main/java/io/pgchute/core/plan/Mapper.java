@@ -7,10 +7,8 @@ import io.pgchute.core.result.LoadException;
 import io.pgchute.core.result.Text;
 import io.pgchute.core.spec.LoadSpec;
 import io.pgchute.core.spec.Option;
-import io.pgchute.core.spec.Values;
 import java.util.ArrayList;
 import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -27,7 +25,8 @@ final class Mapper {
   private final List<String> first;
   private final ColumnFinder finder;
   private final Set<Column> constant;
-  private final Map<String, String> renames = new LinkedHashMap<>();
+  private final Renames renames;
+  private final List<String> renamed;
   private final List<String> notes = new ArrayList<>();
 
   Mapper(Target target, LoadSpec spec, List<String> firstRecord) {
@@ -36,22 +35,23 @@ final class Mapper {
     this.first = firstRecord;
     this.finder = new ColumnFinder(target);
     this.constant = Constants.of(target, spec).keySet();
-    spec.all(Option.RENAME).stream()
-        .map(Values::pair)
-        .forEach(pair -> renames.put(pair.getKey(), pair.getValue()));
+    this.renames = new Renames(spec, firstRecord);
+    this.renamed = renames.header();
   }
 
   Mapping map() {
     String header = spec.get(Option.HEADER);
     boolean auto = header.equals("auto");
+    Optional<String> listed = spec.find(Option.COLUMNS);
+    Map<Integer, Column> created = listed.isPresent() ? Map.of() : finder.createdFrom(renamed);
     boolean named =
         header.equals("names")
-            || (auto && first.stream().map(this::renamed).anyMatch(finder::knows));
-    Optional<String> listed = spec.find(Option.COLUMNS);
+            || (auto && (!created.isEmpty() || renamed.stream().anyMatch(finder::knows)));
     if (!renames.isEmpty() && (!named || listed.isPresent())) {
       throw wrong("--rename needs a header that names the columns, and no --columns.");
     }
-    List<Field> fields = listed.map(this::byList).orElseGet(() -> named ? byName() : byPosition());
+    List<Field> fields =
+        listed.map(this::byList).orElseGet(() -> named ? byName(created) : byPosition());
     checkStored(fields);
     Constants.checkApart(constant, fields);
     if (auto && named && listed.isPresent()) {
@@ -70,18 +70,22 @@ final class Mapper {
         .anyMatch(f -> f instanceof Field.Stored s && s.column().type().refusesEmptyText());
   }
 
-  private List<Field> byName() {
-    for (String from : renames.keySet()) {
-      if (first.stream().noneMatch(name -> sameName(from, name))) {
-        throw wrong("--rename names " + Text.quoted(from) + ", which is not in the header.");
-      }
+  private List<Field> byName(Map<Integer, Column> created) {
+    Optional<String> unused = renames.unused();
+    if (unused.isPresent()) {
+      throw wrong("--rename names " + Text.quoted(unused.get()) + ", which is not in the header.");
     }
     List<Field> fields = new ArrayList<>();
     List<String> ignored = new ArrayList<>();
     for (String name : first) {
-      String wanted = renamed(name);
+      String wanted = renamed.get(fields.size());
       Optional<Column> column =
-          wanted.equals(name) ? finder.find(name) : Optional.of(finder.require(wanted, "--rename"));
+          Optional.ofNullable(created.get(fields.size()))
+              .or(
+                  () ->
+                      wanted.equals(name)
+                          ? finder.find(name)
+                          : Optional.of(finder.require(wanted, "--rename")));
       if (column.isPresent()) {
         fields.add(into(column.get()));
       } else if (spec.isOn(Option.IGNORE_EXTRA_COLUMNS)) {
@@ -132,7 +136,7 @@ final class Mapper {
             .anyMatch(
                 i ->
                     fields.get(i) instanceof Field.Stored stored
-                        && sameName(stored.column().name(), first.get(i)));
+                        && ColumnFinder.sameName(stored.column().name(), first.get(i)));
     if (!namesItsOwnColumn || others.stream().anyMatch(NUMBER_OR_DATE.asMatchPredicate())) {
       throw wrong(
           "The first line could be a header or a row, since only some of its fields name columns."
@@ -214,22 +218,6 @@ final class Mapper {
     if (seen.isEmpty()) {
       throw wrong("No field goes to any column. Check the header, --columns and --delimiter.");
     }
-  }
-
-  private String renamed(String name) {
-    String exact = renames.get(name);
-    if (exact != null) {
-      return exact;
-    }
-    return renames.entrySet().stream()
-        .filter(rename -> !first.contains(rename.getKey()) && sameName(rename.getKey(), name))
-        .map(Map.Entry::getValue)
-        .findFirst()
-        .orElse(name);
-  }
-
-  private static boolean sameName(String one, String other) {
-    return ColumnFinder.relaxed(one).equals(ColumnFinder.relaxed(other));
   }
 
   private static LoadException wrong(String message) {

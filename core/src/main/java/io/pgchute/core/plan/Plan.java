@@ -116,9 +116,13 @@ public record Plan(
   }
 
   public String copyStatement() {
+    return copyStatement(false);
+  }
+
+  public String copyStatement(boolean freeze) {
     String columns =
         outputs.stream().map(o -> Sql.quote(o.column().name())).collect(Collectors.joining(", "));
-    String format = binary ? "binary" : "text";
+    String format = (binary ? "binary" : "text") + (freeze ? ", FREEZE" : "");
     return "COPY " + target.table().sql() + " (" + columns + ") FROM STDIN (FORMAT " + format + ")";
   }
 
@@ -172,6 +176,7 @@ public record Plan(
     all.append(spec.toJson()).append('\0').append(head.toJson());
     for (Column column : target.columns()) {
       all.append('\0').append(column.name()).append('\0').append(column.generated());
+      all.append(target.checks().containsKey(column.name()) ? "checked" : "");
       all.append(column.notNull()).append(column.hasDefault());
       all.append('\0').append(column.type().fingerprint());
     }

@@ -8,6 +8,7 @@ import io.pgchute.core.encode.Encoders;
 import io.pgchute.core.encode.FieldEncoder;
 import io.pgchute.core.encode.ValueRules;
 import io.pgchute.core.spec.LoadSpec;
+import io.pgchute.core.spec.Option;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.HashMap;
@@ -16,25 +17,53 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.function.Supplier;
 
-/** All that planning needs from the database, read once per load so that planning is pure. */
+/**
+ * All that planning needs from the database, read once per load so that planning is pure.
+ *
+ * @param checks by column, for the inferred types of a table that this load creates
+ */
 public record Target(
     TableName table,
     List<Column> columns,
     ValueRules rules,
-    Map<String, Supplier<FieldEncoder>> encoders) {
+    Map<String, Supplier<FieldEncoder>> encoders,
+    Map<String, ValueCheck> checks) {
+
+  public Target(
+      TableName table,
+      List<Column> columns,
+      ValueRules rules,
+      Map<String, Supplier<FieldEncoder>> encoders) {
+    this(table, columns, rules, encoders, Map.of());
+  }
 
   public static Target read(Connection connection, Relation table, LoadSpec spec)
       throws SQLException {
+    return of(connection, table.name(), Catalog.columns(connection, table), spec);
+  }
+
+  /** For a table with these columns, which need not exist yet. */
+  public static Target of(
+      Connection connection, TableName table, List<Column> columns, LoadSpec spec)
+      throws SQLException {
     ValueRules rules = ValueRules.read(connection, spec);
-    List<Column> columns = Catalog.columns(connection, table);
     Map<String, Supplier<FieldEncoder>> encoders = new HashMap<>();
     for (Column column : columns) {
       encoders.put(column.name(), Encoders.forColumn(connection, column.type(), rules));
     }
-    return new Target(table.name(), columns, rules, encoders);
+    return new Target(table, columns, rules, encoders);
   }
 
   public FieldEncoder newEncoder(Column column) {
     return Objects.requireNonNull(encoders.get(column.name())).get();
+  }
+
+  public Target withChecks(Map<String, ValueCheck> byColumn) {
+    return new Target(table, columns, rules, encoders, byColumn);
+  }
+
+  /** The column that a value of the option names. Throws a {@code LoadException} if none. */
+  public Column column(String name, Option option) {
+    return new ColumnFinder(this).require(name, "--" + option.key());
   }
 }

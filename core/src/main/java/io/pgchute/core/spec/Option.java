@@ -15,6 +15,18 @@ public enum Option {
       Kind.FLAG,
       null,
       "Check every row against the table and list all errors, without writing to it."),
+  CREATE(
+      Group.TARGET,
+      "create",
+      Kind.FLAG,
+      null,
+      "Create the table if it is missing, from the header and inferred types."),
+  TYPE(
+      Group.TARGET,
+      "type",
+      Kind.TYPES,
+      null,
+      "The type of a created column, such as zip=text; * stands for every column."),
   MAX_REJECTS(
       Group.TARGET,
       "max-rejects",
@@ -184,6 +196,7 @@ public enum Option {
     static final Kind ASSIGNMENTS = new Kind("COL=VALUE", true, Values::assignment);
     static final Kind ALLOWANCE =
         new Kind("N|P%|all", false, value -> RejectAllowance.parse(value, false));
+    static final Kind TYPES = new Kind("COL=TYPE", true, NewType::checkPair);
     static final Kind CHARACTER = new Kind("CHAR", false, Values::character);
     static final Kind CHARACTER_OR_NONE = new Kind("CHAR|none", false, Values::characterOrNone);
     static final Kind CHARSET = new Kind("NAME", false, Values::charset);

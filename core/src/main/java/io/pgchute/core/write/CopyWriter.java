@@ -32,6 +32,7 @@ public final class CopyWriter implements RowSink {
 
   private final Connection connection;
   private final boolean mayCut;
+  private final boolean freeze;
   private @Nullable Statement open;
   private @Nullable Plan plan;
   private long sent;
@@ -39,7 +40,13 @@ public final class CopyWriter implements RowSink {
 
   /** A table with statement triggers or a foreign key to itself may not have its COPY cut. */
   public CopyWriter(Connection connection, boolean mayCut) {
+    this(connection, mayCut, false);
+  }
+
+  /** Rows can be frozen only in a table that was created since the latest savepoint. */
+  public CopyWriter(Connection connection, boolean mayCut, boolean freeze) {
     this.connection = connection;
+    this.freeze = freeze;
     this.mayCut = mayCut;
   }
 
@@ -103,7 +110,8 @@ public final class CopyWriter implements RowSink {
 
   private Statement start(Plan first) throws SQLException {
     String sql = first.copyStatement();
-    CopyIn copy = connection.unwrap(PGConnection.class).getCopyAPI().copyIn(sql);
+    CopyIn copy =
+        connection.unwrap(PGConnection.class).getCopyAPI().copyIn(first.copyStatement(freeze));
     if (first.binary()) {
       copy.writeToCopy(HEADER, 0, HEADER.length);
     }

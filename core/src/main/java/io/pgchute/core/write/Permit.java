@@ -9,4 +9,9 @@ public interface Permit {
 
   /** Called before the table is locked. Throws a {@code LoadException} to refuse. */
   void check(TableName table);
+
+  /** Called before a missing table is created. */
+  default void checkCreate(TableName table) {
+    check(table);
+  }
 }

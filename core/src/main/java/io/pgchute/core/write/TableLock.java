@@ -27,8 +27,7 @@ public final class TableLock {
     Relation table = Catalog.find(connection, spec.table());
     while (true) {
       permit.check(table.name());
-      awaitOtherLoads(connection, table.name(), progress);
-      Transactions.limitLockWaits(connection, Values.duration(spec.get(Option.LOCK_TIMEOUT)));
+      awaitTurn(connection, table.name(), spec, progress);
       lock(connection, table, spec, progress);
       Relation locked = Catalog.find(connection, spec.table());
       if (locked.name().equals(table.name())) {
@@ -36,6 +35,14 @@ public final class TableLock {
       }
       table = locked;
     }
+  }
+
+  /** Waits for other loads into a table of that name, and limits every later wait. */
+  public static void awaitTurn(
+      Connection connection, TableName table, LoadSpec spec, Progress.Listener progress)
+      throws SQLException {
+    awaitOtherLoads(connection, table, progress);
+    Transactions.limitLockWaits(connection, Values.duration(spec.get(Option.LOCK_TIMEOUT)));
   }
 
   /** Explains a wait, after the table's own lock, that ran into the limit set here. */

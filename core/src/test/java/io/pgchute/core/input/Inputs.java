@@ -19,7 +19,7 @@ import java.util.OptionalLong;
 import java.util.function.IntSupplier;
 
 /** Reads bytes as a load does, down to the fields. */
-final class Inputs {
+public final class Inputs {
   /** What was delivered, and the fault that ended it, if any. */
   record Read(StreamHead head, List<Row> rows, Problem fault) {
     /** Each record as {@code line:field|field}, with quoted fields in angle brackets. */
@@ -43,7 +43,7 @@ final class Inputs {
   }
 
   /** Options as pairs of key and value. */
-  static LoadSpec spec(String... options) {
+  public static LoadSpec spec(String... options) {
     LoadSpec spec = LoadSpec.EMPTY;
     for (int i = 0; i < options.length; i += 2) {
       spec = spec.with(Option.ofKey(options[i]).orElseThrow(), options[i + 1]);
@@ -108,7 +108,7 @@ final class Inputs {
     };
   }
 
-  static Source source(InputStream in) {
+  public static Source source(InputStream in) {
     return new Source() {
       @Override
       public String name() {

@@ -1,5 +1,6 @@
 package io.pgchute.topics.read;
 
+import io.pgchute.core.input.StreamHead;
 import io.pgchute.core.pipeline.Feed;
 import io.pgchute.core.pipeline.Piece;
 import io.pgchute.core.result.ErrorCode;
@@ -26,6 +27,7 @@ public final class TopicFeed implements Feed, AutoCloseable {
   private final Places places;
   private final CachedBatches batches;
   private final SealedChunks chunks;
+  private final SealedChunks start;
   private volatile boolean stopped;
   private long position;
   private long missing;
@@ -37,6 +39,7 @@ public final class TopicFeed implements Feed, AutoCloseable {
     this.places = new Places(manifest);
     this.batches = new CachedBatches(consumers, connector, seal, patience, this::checkStopped);
     this.chunks = new SealedChunks(consumers, seal, this::checkStopped);
+    this.start = new SealedChunks(consumers, seal, this::checkStopped);
   }
 
   @Override
@@ -71,6 +74,13 @@ public final class TopicFeed implements Feed, AutoCloseable {
     ChunkMessage raw = chunks.get(place);
     position += raw.chunk().size();
     return new Piece.Raw(raw.head(), raw.chunk());
+  }
+
+  @Override
+  public Optional<StreamHead> firstHead() {
+    try (start) {
+      return Optional.ofNullable(new Places(manifest).next()).map(place -> start.get(place).head());
+    }
   }
 
   @Override
