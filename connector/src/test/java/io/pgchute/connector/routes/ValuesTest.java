@@ -60,7 +60,26 @@ class ValuesTest extends OnBothRoutes {
   }
 
   @Test
-  void firstBadValueInTheFileIsNamedWhoeverFindsIt() {
+  void arraysHoldNullsEnumsAndDomainsInAnyDimension() {
+    DB.execute("create type level as enum ('low', 'high'); create domain positive as int check (value > 0)");
+    table("a varchar[], e level[], q positive[]");
+    String good = "a,e,q\n\"{x,NULL,\"\"NULL\"\"}\",\"{low,high}\",\"{{1,2},{3,4}}\"\n";
+
+    assertBadRow(load(good + "{},{mid},{1}\n"), 3, "e");
+    assertThat(assertBadRow(load(good + "{},{low},{0}\n"), 3, "q")).contains("positive_check");
+    assertThat(loaded(good)).containsExactly("{x,NULL,\"NULL\"}|{low,high}|{{1,2},{3,4}}");
+  }
+
+  @Test
+  void jsonNullIsNotSqlNull() {
+    table("j json, b jsonb");
+    String good = "j,b\n\"{\"\"k\"\": 1}\",\"{\"\"k\"\": 1}\"\nnull,\n";
+
+    assertBadRow(load(good + "{},{oops\n"), 4, "b");
+    assertThat(loaded(good)).containsExactly("{\"k\": 1}|{\"k\": 1}", "null|∅");
+  }
+
+  @Test void firstBadValueInTheFileIsNamedWhoeverFindsIt() {
     table("j jsonb, n int check (n > 0), u uuid");
 
     assertBadRow(load("j,n,u\n{},1,\n{},1,nope\n{oops,1,\n"), 3, "u");

@@ -74,6 +74,33 @@ final class Bytes {
     return p;
   }
 
+  static int skipSpaces(byte[] in, int at, int end) {
+    int p = at;
+    while (p < end && in[p] == ' ') {
+      p++;
+    }
+    return p;
+  }
+
+  /** The first place of an ASCII character, or {@code end}. */
+  static int indexOf(byte[] in, int at, int end, char wanted) {
+    int p = at;
+    while (p < end && in[p] != wanted) {
+      p++;
+    }
+    return p;
+  }
+
+  /** Whether these lower-case ASCII letters come next, in any case. */
+  static boolean startsWithWord(byte[] in, int at, int end, String word) {
+    for (int i = 0; i < word.length(); i++) {
+      if (at + i >= end || (in[at + i] | 0x20) != word.charAt(i)) {
+        return false;
+      }
+    }
+    return true;
+  }
+
   /** The place after a leading plus or minus, if there is one. */
   static int skipSign(byte[] in, int at, int end) {
     return at < end && (in[at] == '-' || in[at] == '+') ? at + 1 : at;

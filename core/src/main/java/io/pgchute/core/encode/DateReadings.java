@@ -63,7 +63,8 @@ final class DateReadings {
 
   /** For an array, range or row. Nothing is moved, since what looks like a date may be text. */
   static Spelling settleInside(String text) {
-    Matcher date = INNER.matcher(text);
+    // The server drops a backslash before it reads the date.
+    Matcher date = INNER.matcher(text.replace("\\", ""));
     while (date.find()) {
       List<Reading> readings = readings(date);
       if (days(readings).size() > 1) {

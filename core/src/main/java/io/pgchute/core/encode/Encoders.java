@@ -1,6 +1,8 @@
 package io.pgchute.core.encode;
 
 import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.function.Supplier;
 import org.postgresql.core.Oid;
@@ -14,11 +16,18 @@ public final class Encoders {
 
   /**
    * Makes an encoder for each thread that asks. The connection is used here and not later, and only
-   * to read the zone's offsets for a timestamptz column.
+   * for a timestamptz or an array, whose reading depends on the server.
    */
   public static Supplier<FieldEncoder> forColumn(
       Connection connection, ColumnType type, ValueRules rules) throws SQLException {
     boolean utf8 = rules.serverEncoding().equals("UTF8");
+    if (type.structure() instanceof Structure.Labels of) {
+      FieldEncoder shared = new EnumEncoder(of.labels(), utf8);
+      return () -> shared;
+    }
+    if (type.structure() instanceof Structure.Elements of) {
+      return forArray(connection, of, rules);
+    }
     return switch (type.oid()) {
       case Oid.INT2 -> () -> new IntegerEncoder(Short.BYTES);
       case Oid.INT4 -> () -> new IntegerEncoder(Integer.BYTES);
@@ -36,9 +45,36 @@ public final class Encoders {
         ZoneOffsets zone = ZoneOffsets.of(connection, rules);
         yield () -> new TimestampEncoder(rules, zone);
       }
+      case Oid.TIMETZ -> () -> new ZonedTimeEncoder(rules);
+      case Oid.INTERVAL -> () -> new IntervalEncoder(type.typmod());
+      case Oid.JSON, Oid.JSONB -> () -> new JsonEncoder(type.oid() == Oid.JSONB, utf8);
+      case Oid.INET, Oid.CIDR -> () -> new InetEncoder(type.oid() == Oid.CIDR);
       case Oid.UUID -> UuidEncoder::new;
       case Oid.BYTEA -> ByteaEncoder::new;
       default -> () -> NONE;
     };
+  }
+
+  private static Supplier<FieldEncoder> forArray(
+      Connection connection, Structure.Elements of, ValueRules rules) throws SQLException {
+    Supplier<FieldEncoder> element = forColumn(connection, of.type(), rules);
+    if (element.get() == NONE || !readsNullInArrays(connection)) {
+      return () -> NONE;
+    }
+    boolean unordered = rules.dateOrder() == null && ColumnType.isDated(of.type().baseOid());
+    return () -> new ArrayEncoder(of.oid(), unordered ? yearFirst(element.get()) : element.get());
+  }
+
+  /** Inside an array no date is reordered, so any other has to fit the database's order. */
+  private static FieldEncoder yearFirst(FieldEncoder date) {
+    return (in, start, end, out) ->
+        Bytes.skipDigits(in, start, end) == start + 4 && date.encode(in, start, end, out);
+  }
+
+  private static boolean readsNullInArrays(Connection connection) throws SQLException {
+    try (PreparedStatement query = connection.prepareStatement("show array_nulls");
+        ResultSet row = query.executeQuery()) {
+      return row.next() && row.getBoolean(1);
+    }
   }
 }

@@ -264,7 +264,9 @@ public final class ServerConverter {
     if (type.structure() instanceof Structure.Elements of) {
       Bytes.setInt(binary, ELEMENT_TYPE_AT, (int) of.oid());
     }
-    return new Converted.Value(binary);
+    return ZonedTimeEncoder.holdsFarOffset(type, ByteBuffer.wrap(binary))
+        ? new Converted.Refused("The time's zone is 16 hours or more from UTC.")
+        : new Converted.Value(binary);
   }
 
   private static String arrayText(List<String> texts, char delimiter) {

@@ -3,6 +3,7 @@ package io.pgchute.core.encode;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.util.Locale;
+import org.postgresql.core.Oid;
 
 /** What to do with a field that its encoder declined, before the server sees it. */
 public sealed interface Spelling {
@@ -24,6 +25,10 @@ public sealed interface Spelling {
     int characters = Utf8.codePoints(in, start, end);
     if (characters < 0) {
       return notText(in[~characters]);
+    }
+    boolean json = type.oid() == Oid.JSON || type.oid() == Oid.JSONB;
+    if (json && JsonEncoder.depth(in, start, end) > JsonEncoder.MAX_DEPTH) {
+      return new Refused("The JSON is nested more than " + JsonEncoder.MAX_DEPTH + " levels deep.");
     }
     String text = new String(in, start, end - start, UTF_8);
     if (!needsCheck(type) || rules.dateOrder() != null) {

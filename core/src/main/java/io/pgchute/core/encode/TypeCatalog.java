@@ -24,6 +24,7 @@ final class TypeCatalog {
       select u.place, t.oid, u.typmod, pg_catalog.format_type(t.oid, u.typmod) as name,
              t.typname, t.typtype, t.typdelim, t.typrelid, t.typlen = -1 and t.typelem <> 0 as is_array,
              t.typreceive::oid <> 0 and t.typsend::oid <> 0 as has_binary,
+             pg_catalog.getdatabaseencoding() not in ('UTF8', 'SQL_ASCII') as recoded,
              t.typarray, t.typtype = 'd' and (t.typnotnull or exists (
                select from pg_catalog.pg_constraint where contypid = t.oid)) as checked,
              array(select enumlabel::text from pg_catalog.pg_enum
@@ -67,7 +68,7 @@ final class TypeCatalog {
       long relation,
       boolean isArray,
       boolean hasBinary,
-      long arrayOid,
+      boolean recoded, long arrayOid,
       boolean checked,
       List<String> labels) {}
 
@@ -171,6 +172,10 @@ final class TypeCatalog {
     if (!row.hasBinary()) {
       return Optional.of("type " + row.name() + " has no binary form");
     }
+    // hstore, for one, sends the length that a text had before its conversion to UTF-8.
+    if (row.recoded() && row.oid() >= FIRST_USER_OID && row.kind() == 'b' && !row.isArray()) {
+      return Optional.of("type " + row.name() + " has no sure binary form outside UTF-8");
+    }
     // The reg* types name objects, which may exist only inside the load's own transaction.
     boolean unfaithful = UNFAITHFUL.contains(row.bareName()) || row.bareName().startsWith("reg");
     return unfaithful && row.oid() < FIRST_USER_OID
@@ -217,7 +222,7 @@ final class TypeCatalog {
                   result.getLong("typrelid"),
                   result.getBoolean("is_array"),
                   result.getBoolean("has_binary"),
-                  result.getLong("typarray"),
+                  result.getBoolean("recoded"), result.getLong("typarray"),
                   result.getBoolean("checked"),
                   List.of((String[]) result.getArray("labels").getArray())));
         }

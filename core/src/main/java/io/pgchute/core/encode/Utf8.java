@@ -41,7 +41,7 @@ public final class Utf8 {
   }
 
   /** The length of the multi-byte character here, or 0 if there is none. */
-  private static int sequenceLength(byte[] in, int at, int end) {
+  static int sequenceLength(byte[] in, int at, int end) {
     int lead = in[at] & 0xff;
     int length = lead >= 0xf0 ? 4 : lead >= 0xe0 ? 3 : 2;
     if (lead < 0xc2 || lead > 0xf4 || end - at < length) {

@@ -39,7 +39,7 @@ public record Plan(
     RowPolicy policy) {
 
   /** Raise it whenever a correction changes what a chunk encodes to, to void older batches. */
-  private static final int ENCODING_REVISION = 1;
+  private static final int ENCODING_REVISION = 2;
 
   /** One stored field, or a constant from {@code --set}. Constants come last, and have no field. */
   public record Output(int field, Column column, NullRule nulls, @Nullable String constant) {

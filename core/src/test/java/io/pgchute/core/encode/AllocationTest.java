@@ -27,6 +27,12 @@ class AllocationTest extends AgainstCopy {
         "date|1996-03-13|13/04/2026|03/04/2026",
         "time|10:20:30.123|24:00",
         "timestamptz|2025-03-30 02:30|1980-01-01T00:00:00.5+01|1800-01-01",
+        "jsonb|{\"a\": [1.5e3, \"é\\u00e9\", null]}|{oops",
+        "interval|1 year 2 days 03:04:05.6|P1DT2H|5",
+        "timetz|10:20:30+02|10:20",
+        "inet|10.0.0.1/8|::ffff:1.2.3.4|10.1",
+        "text[]|{{a,\"b\\\"c\"},{NULL,d}}|{a",
+        "date[]|{2025-01-02}|{infinity}",
         "uuid|0123abcd-0123-4567-89ab-0123456789ab",
         "bytea|\\x00ff|a\\000"
       })

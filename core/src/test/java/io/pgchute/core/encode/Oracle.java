@@ -1,5 +1,6 @@
 package io.pgchute.core.encode;
 
+import java.util.stream.IntStream;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -190,7 +191,17 @@ final class Oracle implements AutoCloseable {
         }
       }
       rows.putShort(-1);
-      copy("binary", Arrays.copyOf(rows.array(), rows.size()));
+      try {
+        copy("binary", Arrays.copyOf(rows.array(), rows.size()));
+      } catch (SQLException e) {
+        List<String> sent =
+            IntStream.range(0, fields.size())
+                .filter(i -> results.get(i) instanceof Converted.Value)
+                .mapToObj(i -> new String(fields.get(i), UTF_8))
+                .toList();
+        int line = Integer.parseInt(e.getMessage().replaceFirst("(?s).*COPY t, line (\\d+).*", "$1"));
+        throw new AssertionError("[" + sent.get(line - 1) + "] slipped through as " + type.name(), e);
+      }
       return takeStored(fields.size());
     }
 

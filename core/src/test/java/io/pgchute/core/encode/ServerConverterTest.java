@@ -21,10 +21,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Invariant 5, same values as COPY, for the types that only the server can read. */
 class ServerConverterTest extends AgainstCopy {
-  @BeforeAll
-  static void createTypes() throws SQLException {
-    oracle.query(
-        """
+  private static final String TYPES =
+      """
         create extension hstore;
         create extension citext;
         create extension ltree;
@@ -38,7 +36,11 @@ class ServerConverterTest extends AgainstCopy {
         create domain years as interval year;
         create type pair as (a numeric(4,1), gone int, b code, c timestamptz);
         alter type pair drop attribute gone
-        """);
+        """;
+
+  @BeforeAll
+  static void createTypes() throws SQLException {
+    oracle.query(TYPES);
   }
 
   /** A type, and then texts of which the first is good. */
@@ -108,6 +110,32 @@ class ServerConverterTest extends AgainstCopy {
     assertThat(column.type.whyTextOnly()).isEmpty();
     assertThat(column.stored(parts.get(1))).doesNotContain(Oracle.REFUSED);
     column.assertSameAsCopy(parts.subList(1, parts.size()));
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"UTF8", "LATIN1"})
+  void nearMissesOfOtherTypesEqualCopy(String encoding) throws SQLException {
+    try (Oracle other =
+        new Oracle(
+            TestDatabase.create("encoding '" + encoding + "' locale 'C' template template0"))) {
+      other.query(TYPES);
+      LoadSpec spec =
+          LoadSpec.EMPTY.with(Option.TIMEZONE, "Asia/Tokyo").with(Option.DATE_ORDER, "dmy");
+      other.query("alter domain positive drop constraint positive_check");
+      for (List<String> parts : otherTypes().map(Texts::split).toList()) {
+        List<String> seeds =
+            texts.many(
+                20,
+                () ->
+                    parts.get(texts.random.nextBoolean() ? 1 : texts.between(1, parts.size() - 1)));
+        Oracle.Column column = other.column(parts.get(0), spec);
+        if (encoding.equals("LATIN1") && parts.get(0).matches("hstore|citext|ltree|cube")) {
+          assertThat(column.type.whyTextOnly().orElseThrow()).endsWith("outside UTF-8");
+        } else {
+          column.assertSameAsCopy(texts.withSlips(seeds, "0159-.,:()[]{}\"\\ é€"));
+        }
+      }
+    }
   }
 
   @Test
