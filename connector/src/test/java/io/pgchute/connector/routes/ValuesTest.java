@@ -1,9 +1,20 @@
 package io.pgchute.connector.routes;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
+import io.pgchute.connector.rig.Input;
+import io.pgchute.core.result.ErrorCode;
+import io.pgchute.core.result.LoadException;
 import io.pgchute.core.result.LoadResult;
+import io.pgchute.core.route.Load;
+import io.pgchute.core.spec.LoadSpec;
+import io.pgchute.core.spec.Option;
+import java.util.UUID;
+import java.util.function.Function;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Invariant 5: a stored value is the one that COPY stores. */
 class ValuesTest extends OnBothRoutes {
@@ -48,6 +59,42 @@ class ValuesTest extends OnBothRoutes {
     assertThat(loaded("d\n03/04/2026\n", "date-order=dmy")).containsExactly("2026-04-03");
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"text", "xml"})
+  void patternsAndDecimalCommasHoldInBinaryAndInTextCopy(String last) {
+    table("d date, ts timestamptz, n numeric, i int, x " + last);
+    String good = "d;ts;n;i;x\n03/04/2026;4.3.1850 9:05;1.234,56;1.234;1,5\n;;NaN;;\n";
+    LoadSpec spec =
+        Input.options("table=t", "delimiter=;", "timezone=Etc/GMT-2", "decimal-comma=true")
+            .with(Option.DATE_FORMAT, "d=%d/%m/%Y", "TS=M.d.yyyy H:mm");
+    Function<String, LoadResult> load =
+        file -> run(new Load(UUID.randomUUID(), spec, Input.raw(file).into("t").sources()));
+
+    assertThat(assertBadRow(load.apply(good + "31/02/2026;;;;\n"), 4, "d")).contains("%d/%m/%Y");
+    assertThat(assertBadRow(load.apply(good + ";;1.5;;\n"), 4, "n")).contains("--decimal-comma");
+    assertCommitted(load.apply(good));
+    assertThat(rows())
+        .containsExactly("2026-04-03|1850-04-03 07:05:00+00|1234.56|1234|1,5", "∅|∅|NaN|∅|∅");
+  }
+
+  @Test
+  void notationThatCannotApplyFailsTheLoad() {
+    table("d date, e date, m money");
+    String file = "d,m\n03/04/2026,1\n";
+
+    assertThat(usageError(file, "date-format=d=%d/%q")).contains("\"%q\"");
+    assertThat(assertFailed(load(file, "date-format=z=%F"), ErrorCode.BAD_MAPPING))
+        .contains("\"z\"");
+    assertThat(assertFailed(load(file, "date-format=e=%F"), ErrorCode.BAD_MAPPING))
+        .contains("no field");
+    assertThat(
+            assertFailed(
+                load(file, "date-format=d=%F", "columns=-,m", "header=skip"),
+                ErrorCode.BAD_MAPPING))
+        .contains("no field");
+    assertThat(usageError(file, "decimal-comma=true")).contains("lc_monetary");
+  }
+
   @Test
   void typesWithNoEncoderAreConvertedByTheServerBetweenThoseWithOne() {
     DB.execute("create type level as enum ('low', 'high')");
@@ -61,7 +108,8 @@ class ValuesTest extends OnBothRoutes {
 
   @Test
   void arraysHoldNullsEnumsAndDomainsInAnyDimension() {
-    DB.execute("create type level as enum ('low', 'high'); create domain positive as int check (value > 0)");
+    DB.execute(
+        "create type level as enum ('low', 'high'); create domain positive as int check (value > 0)");
     table("a varchar[], e level[], q positive[]");
     String good = "a,e,q\n\"{x,NULL,\"\"NULL\"\"}\",\"{low,high}\",\"{{1,2},{3,4}}\"\n";
 
@@ -79,7 +127,8 @@ class ValuesTest extends OnBothRoutes {
     assertThat(loaded(good)).containsExactly("{\"k\": 1}|{\"k\": 1}", "null|∅");
   }
 
-  @Test void firstBadValueInTheFileIsNamedWhoeverFindsIt() {
+  @Test
+  void firstBadValueInTheFileIsNamedWhoeverFindsIt() {
     table("j jsonb, n int check (n > 0), u uuid");
 
     assertBadRow(load("j,n,u\n{},1,\n{},1,nope\n{oops,1,\n"), 3, "u");
@@ -115,5 +164,15 @@ class ValuesTest extends OnBothRoutes {
     String file = "id,v\nn/a,\n1,\n";
 
     assertThat(assertBadRow(load(file), 2, "id")).contains("--null 'n/a' --null ''");
+  }
+
+  /** The direct route throws wrong usage, which through Kafka only the connector can find. */
+  private String usageError(String file, String option) {
+    if (routeName.equals("kafka")) {
+      return assertFailed(load(file, option), ErrorCode.USAGE);
+    }
+    LoadException thrown = catchThrowableOfType(LoadException.class, () -> load(file, option));
+    assertThat(thrown.code()).isEqualTo(ErrorCode.USAGE);
+    return thrown.getMessage();
   }
 }

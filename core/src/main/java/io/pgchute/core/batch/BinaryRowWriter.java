@@ -27,9 +27,7 @@ final class BinaryRowWriter implements RowWriter {
         outputs.stream().filter(o -> o.constant() == null).mapToInt(Plan.Output::field).toArray();
     this.constants = plan.constants();
     this.encoders =
-        outputs.stream()
-            .map(o -> plan.target().newEncoder(o.column()))
-            .toArray(FieldEncoder[]::new);
+        outputs.stream().map(o -> o.newEncoder(plan.target())).toArray(FieldEncoder[]::new);
     this.nulls = outputs.stream().map(Plan.Output::nulls).toArray(NullRule[]::new);
     this.longestNull = outputs.stream().mapToInt(o -> o.nulls().longest()).max().orElse(0);
   }
@@ -78,8 +76,7 @@ final class BinaryRowWriter implements RowWriter {
   private @Nullable RowFault defer(
       int index, byte[] in, int start, int end, RowBuffer out, DeferredValues deferred) {
     Plan.Output output = plan.outputs().get(index);
-    Spelling spelling =
-        Spelling.prepare(output.column().type(), plan.target().rules(), in, start, end);
+    Spelling spelling = output.spelling(plan.target().rules(), in, start, end);
     if (spelling instanceof Spelling.Refused refused) {
       return RowFault.of(output, refused.message());
     }

@@ -55,11 +55,13 @@ final class TextRowWriter implements RowWriter {
       escaped('N', out);
       return plan.checksNulls() && column.notNull() ? RowFault.ofNull(output) : null;
     }
-    if (!Spelling.needsCheck(column.type()) && Utf8.isText(in, start, end)) {
+    if (output.notation() == null
+        && !Spelling.needsCheck(column.type())
+        && Utf8.isText(in, start, end)) {
       value(in, start, end, out);
       return null;
     }
-    Spelling spelling = Spelling.prepare(column.type(), plan.target().rules(), in, start, end);
+    Spelling spelling = output.spelling(plan.target().rules(), in, start, end);
     if (spelling instanceof Spelling.Refused refused) {
       return RowFault.of(output, refused.message());
     }

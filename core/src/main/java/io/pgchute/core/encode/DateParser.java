@@ -104,7 +104,8 @@ final class DateParser {
     return length == 1 || length == 2;
   }
 
-  private static int days(int year, int month, int day) {
+  /** Days from 2000-01-01, or {@link #NONE} if there is no such date. */
+  static int days(int year, int month, int day) {
     if (year < 1 || !mayBeDay(day, month)) {
       return NONE;
     }

@@ -53,7 +53,7 @@ final class DateReadings {
     }
     List<Reading> readings = readings(date);
     if (days(readings).size() > 1) {
-      return refusal(text, readings);
+      return refusal(text, readings, true);
     }
     // Left as it is, a date with one reading is read that way or refused.
     return readings.isEmpty() || !PLAIN.matcher(date.group()).matches()
@@ -68,7 +68,7 @@ final class DateReadings {
     while (date.find()) {
       List<Reading> readings = readings(date);
       if (days(readings).size() > 1) {
-        return refusal(date.group(), readings);
+        return refusal(date.group(), readings, false);
       }
     }
     return new Spelling.Ask(text);
@@ -79,7 +79,7 @@ final class DateReadings {
     return readings.stream().map(reading -> reading.words(withYear)).distinct().toList();
   }
 
-  private static Spelling refusal(String text, List<Reading> readings) {
+  private static Spelling refusal(String text, List<Reading> readings, boolean orPattern) {
     List<String> orders = readings.stream().map(reading -> reading.order().label()).toList();
     return new Spelling.Refused(
         Text.quoted(text)
@@ -87,7 +87,7 @@ final class DateReadings {
             + oneOf(days(readings))
             + ". Add --date-order "
             + oneOf(orders)
-            + ".");
+            + (orPattern ? ", or --date-format." : "."));
   }
 
   /** 31 April counts as a reading, or a slip such as 31/04/26 would load as a day in 2031. */

@@ -20,6 +20,8 @@ record Refusal(String state, String said, String detail, String hint) {
 
   private static final Set<Integer> NUMBERS =
       Set.of(Oid.INT2, Oid.INT4, Oid.INT8, Oid.FLOAT4, Oid.FLOAT8, Oid.NUMERIC);
+  private static final Set<Integer> DATES =
+      Set.of(Oid.DATE, Oid.TIME, Oid.TIMETZ, Oid.TIMESTAMP, Oid.TIMESTAMPTZ);
   private static final Pattern DECIMAL_COMMA =
       Pattern.compile("[+-]?(\\d*|\\d{1,3}([. '\\h]\\d{3})+),\\d+([eE][+-]?\\d+)?");
   private static final Pattern GROUPED =
@@ -60,7 +62,12 @@ record Refusal(String state, String said, String detail, String hint) {
     }
     // The server gives a hint with this code only for a month or a day that no date has.
     if (!hint.isEmpty() && state.equals("22008")) {
-      message += " If its numbers are in another order, name that with --date-order.";
+      message +=
+          " If its numbers are in another order, name that with --date-order or --date-format.";
+    } else if (state.equals("22007")
+        && DATES.contains(type.oid())
+        && text.chars().anyMatch(Character::isDigit)) {
+      message += " If the whole column is written so, give its pattern with --date-format.";
     }
     if (NO_VALUE.matcher(text).matches()) {
       return message + " If it stands for no value, add --null '" + text + "' --null ''.";
@@ -85,11 +92,15 @@ record Refusal(String state, String said, String detail, String hint) {
     // One point with three digits after it is an ordinary fraction.
     boolean grouped = GROUPED.matcher(text).matches() && !text.matches("[+-]?\\d+\\.\\d+");
     if (comma && grouped) {
-      return " It seems to have a decimal comma or thousands separators; write it like 1234.5.";
+      return " It seems to have a decimal comma or thousands separators; write it like 1234.5, or add --decimal-comma if the comma is decimal.";
     }
     if (comma) {
-      return " It seems to have a decimal comma; write it with a point.";
+      return " It seems to have a decimal comma; add --decimal-comma.";
     }
-    return grouped ? " It seems to have thousands separators; write it without them." : "";
+    String remedy =
+        text.contains(",") || text.matches(".*[^.]\\d{3}\\.\\d+")
+            ? "."
+            : ", or add --decimal-comma.";
+    return grouped ? " It seems to have thousands separators; write it without them" + remedy : "";
   }
 }

@@ -5,7 +5,7 @@ final class TimeParser {
   static final int NO_OFFSET = Integer.MIN_VALUE;
   static final long MICROS_PER_SECOND = 1_000_000;
 
-  private static final int MAX_OFFSET_HOURS = 15;
+  static final int MAX_OFFSET_HOURS = 15;
   private static final double[] POWERS = {1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9};
 
   /** Stands for two bytes that are not digits, and is out of range wherever it is used. */
@@ -108,7 +108,8 @@ final class TimeParser {
         && (end - at == 3 || in[at + 3] == ' ');
   }
 
-  private static int twoDigits(byte[] in, int at, int end) {
+  /** The number, or one that is out of range for any part of a time. */
+  static int twoDigits(byte[] in, int at, int end) {
     return end - at >= 2 && Bytes.isDigit(in[at]) && Bytes.isDigit(in[at + 1])
         ? (in[at] - '0') * 10 + (in[at + 1] - '0')
         : BAD;

@@ -68,7 +68,8 @@ final class TypeCatalog {
       long relation,
       boolean isArray,
       boolean hasBinary,
-      boolean recoded, long arrayOid,
+      boolean recoded,
+      long arrayOid,
       boolean checked,
       List<String> labels) {}
 
@@ -222,7 +223,8 @@ final class TypeCatalog {
                   result.getLong("typrelid"),
                   result.getBoolean("is_array"),
                   result.getBoolean("has_binary"),
-                  result.getBoolean("recoded"), result.getLong("typarray"),
+                  result.getBoolean("recoded"),
+                  result.getLong("typarray"),
                   result.getBoolean("checked"),
                   List.of((String[]) result.getArray("labels").getArray())));
         }

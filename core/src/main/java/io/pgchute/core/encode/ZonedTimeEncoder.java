@@ -1,8 +1,8 @@
 package io.pgchute.core.encode;
 
 import java.nio.ByteBuffer;
-import org.postgresql.core.Oid;
 import java.util.Set;
+import org.postgresql.core.Oid;
 
 /**
  * timetz: a time and an offset. A time with none takes the zone's offset of today, which is certain

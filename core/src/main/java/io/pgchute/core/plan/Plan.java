@@ -3,6 +3,10 @@ package io.pgchute.core.plan;
 import io.pgchute.core.db.Column;
 import io.pgchute.core.db.Names;
 import io.pgchute.core.db.Sql;
+import io.pgchute.core.encode.FieldEncoder;
+import io.pgchute.core.encode.Notation;
+import io.pgchute.core.encode.Spelling;
+import io.pgchute.core.encode.ValueRules;
 import io.pgchute.core.format.CsvScanner;
 import io.pgchute.core.format.RecordScanner;
 import io.pgchute.core.input.StreamHead;
@@ -12,6 +16,7 @@ import io.pgchute.core.spec.Option;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
@@ -41,10 +46,35 @@ public record Plan(
   /** Raise it whenever a correction changes what a chunk encodes to, to void older batches. */
   private static final int ENCODING_REVISION = 2;
 
-  /** One stored field, or a constant from {@code --set}. Constants come last, and have no field. */
-  public record Output(int field, Column column, NullRule nulls, @Nullable String constant) {
+  /**
+   * One stored field, or a constant from {@code --set}. Constants come last, and have no field.
+   *
+   * @param notation how the field is written, if not as PostgreSQL reads it
+   */
+  public record Output(
+      int field,
+      Column column,
+      NullRule nulls,
+      @Nullable String constant,
+      @Nullable Notation notation) {
+    public Output(int field, Column column, NullRule nulls, @Nullable String constant) {
+      this(field, column, nulls, constant, null);
+    }
+
     public Output(int field, Column column, NullRule nulls) {
       this(field, column, nulls, null);
+    }
+
+    public FieldEncoder newEncoder(Target target) {
+      FieldEncoder encoder = target.newEncoder(column);
+      return notation == null ? encoder : notation.before(encoder);
+    }
+
+    /** The text that the server is to read for a field, or why there is none. */
+    public Spelling spelling(ValueRules rules, byte[] in, int start, int end) {
+      return notation == null
+          ? Spelling.prepare(column.type(), rules, in, start, end)
+          : notation.prepare(column.type(), rules, in, start, end);
     }
   }
 
@@ -131,6 +161,7 @@ public record Plan(
     boolean emptyIsNull = nullTexts.contains("") && !spec.get(Option.QUOTING).equals("copy");
     Set<Column> forceNull = named(target, spec, Option.FORCE_NULL);
     Set<Column> forceNotNull = named(target, spec, Option.FORCE_NOT_NULL);
+    Map<Column, Notation> notations = Notations.of(target, spec, mapping.fields());
     List<Output> outputs = new ArrayList<>();
     for (int i = 0; i < mapping.fields().size(); i++) {
       if (mapping.fields().get(i) instanceof Field.Stored stored) {
@@ -138,7 +169,7 @@ public record Plan(
         boolean unquoted = !forceNotNull.contains(column);
         boolean quotedEmpty = emptyIsNull && unquoted && column.type().refusesEmptyText();
         NullRule nulls = new NullRule(nullTexts, unquoted, forceNull.contains(column), quotedEmpty);
-        outputs.add(new Output(i, column, nulls));
+        outputs.add(new Output(i, column, nulls, null, notations.get(column)));
       }
     }
     NullRule whenEmpty = new NullRule(List.of(""), true, false, false);

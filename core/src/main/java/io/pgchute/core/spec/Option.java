@@ -137,6 +137,14 @@ public enum Option {
       null,
       "How to read a date such as 03/04/2026."),
 
+  DATE_FORMAT(
+      Group.VALUES,
+      "date-format",
+      Kind.PATTERNS,
+      null,
+      "How a column's dates or times are written: %d/%m/%Y, dd/MM/yyyy or DD/MM/YYYY."),
+  DECIMAL_COMMA(
+      Group.VALUES, "decimal-comma", Kind.FLAG, null, "Numbers are written like 1,5 and 1.234,56."),
   WORKERS(
       Group.TUNING,
       "workers",
@@ -194,6 +202,7 @@ public enum Option {
     static final Kind TEXTS = new Kind("TEXT", true, value -> {});
     static final Kind PAIRS = new Kind("FROM=TO", true, Values::pair);
     static final Kind ASSIGNMENTS = new Kind("COL=VALUE", true, Values::assignment);
+    static final Kind PATTERNS = new Kind("COL=PATTERN", true, Values::columnPattern);
     static final Kind ALLOWANCE =
         new Kind("N|P%|all", false, value -> RejectAllowance.parse(value, false));
     static final Kind TYPES = new Kind("COL=TYPE", true, NewType::checkPair);

@@ -92,6 +92,12 @@ public final class Values {
     return Map.entry(text.substring(0, at), text.substring(at + 1));
   }
 
+  static void columnPattern(String text) {
+    if (!text.matches("(?s)[^=]+=.+")) {
+      throw new IllegalArgumentException("must have the form COL=PATTERN");
+    }
+  }
+
   static void characterOrNone(String text) {
     if (!text.equals("none")) {
       character(text);

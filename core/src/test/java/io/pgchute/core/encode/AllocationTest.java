@@ -8,6 +8,7 @@ import io.pgchute.core.spec.LoadSpec;
 import io.pgchute.core.spec.Option;
 import java.lang.management.ManagementFactory;
 import java.sql.SQLException;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -40,8 +41,23 @@ class AllocationTest extends AgainstCopy {
     String[] parts = line.split("\\|", 2);
     FieldEncoder encoder =
         oracle.column(parts[0], LoadSpec.EMPTY.with(Option.TIMEZONE, "Europe/Berlin")).encoder;
+    assertAllocatesNothing(encoder, parts[1]);
+  }
+
+  @Test
+  void notationsAllocateNothing() throws SQLException {
+    Oracle.Column date = oracle.column("timestamptz");
+    assertAllocatesNothing(
+        Notation.datePattern(date.type, "%a %d %b %Y %I:%M %p%z").before(date.encoder),
+        "Fri 03 Apr 2026 1:30 PM+02|31/02");
+    Oracle.Column number = oracle.column("numeric");
+    assertAllocatesNothing(
+        Notation.decimalComma(number.type).orElseThrow().before(number.encoder), "1.234,56|1.5");
+  }
+
+  private static void assertAllocatesNothing(FieldEncoder encoder, String texts) {
     byte[][] fields =
-        Texts.split(parts[1]).stream().map(text -> text.getBytes(UTF_8)).toArray(byte[][]::new);
+        Texts.split(texts).stream().map(text -> text.getBytes(UTF_8)).toArray(byte[][]::new);
     RowBuffer out = new RowBuffer(1024);
     ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
     encodeOften(encoder, fields, out);

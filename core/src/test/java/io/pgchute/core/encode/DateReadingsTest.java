@@ -38,7 +38,14 @@ class DateReadingsTest extends AgainstCopy {
   void aDateThatReadsSeveralWaysIsRefused(String type, String text, String days, String orders)
       throws SQLException {
     assertThat(oracle.column(type).refusal(text))
-        .isEqualTo('"' + text + "\" could be " + days + ". Add --date-order " + orders + ".");
+        .isEqualTo(
+            '"'
+                + text
+                + "\" could be "
+                + days
+                + ". Add --date-order "
+                + orders
+                + ", or --date-format.");
   }
 
   @ParameterizedTest
@@ -157,7 +164,8 @@ class DateReadingsTest extends AgainstCopy {
   void aDateThatDoesNotFitTheGivenOrderPointsAtTheOption() throws SQLException {
     Oracle.Column column = oracle.column("date", inOrder("mdy"));
 
-    assertThat(column.refusal("13/04/2026")).endsWith("name that with --date-order.");
+    assertThat(column.refusal("13/04/2026"))
+        .endsWith("name that with --date-order or --date-format.");
     assertThat(column.refusal("02/30/2026")).endsWith("out of range: \"02/30/2026\".");
   }
 

@@ -122,13 +122,13 @@ class NumberEncodersTest extends AgainstCopy {
   @CsvSource(
       delimiter = '|',
       value = {
-        "numeric|1,5|a decimal comma; write it with a point.",
-        "real|-0,125|a decimal comma; write it with a point.",
+        "numeric|1,5|a decimal comma; add --decimal-comma.",
+        "real|-0,125|a decimal comma; add --decimal-comma.",
         "integer|1,234,567|have thousands separators; write it without them.",
         "numeric|1,234.50|have thousands separators; write it without them.",
-        "bigint|12 345|have thousands separators; write it without them.",
-        "numeric|1.234,50|comma or thousands separators; write it like 1234.5.",
-        "integer|1,234|comma or thousands separators; write it like 1234.5.",
+        "bigint|12 345|have thousands separators; write it without them, or add --decimal-comma.",
+        "numeric|1.234,50|comma or thousands separators; write it like 1234.5, or add --decimal-comma if the comma is decimal.",
+        "integer|1,234|comma or thousands separators; write it like 1234.5, or add --decimal-comma if the comma is decimal.",
         "integer|1.234|integer: \"1.234\"."
       })
   void localNumberFormatsAreNamed(String type, String text, String ending) throws SQLException {

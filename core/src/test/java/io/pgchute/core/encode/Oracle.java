@@ -1,6 +1,5 @@
 package io.pgchute.core.encode;
 
-import java.util.stream.IntStream;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -18,6 +17,7 @@ import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import org.postgresql.PGConnection;
 import org.postgresql.copy.CopyIn;
 
@@ -199,8 +199,10 @@ final class Oracle implements AutoCloseable {
                 .filter(i -> results.get(i) instanceof Converted.Value)
                 .mapToObj(i -> new String(fields.get(i), UTF_8))
                 .toList();
-        int line = Integer.parseInt(e.getMessage().replaceFirst("(?s).*COPY t, line (\\d+).*", "$1"));
-        throw new AssertionError("[" + sent.get(line - 1) + "] slipped through as " + type.name(), e);
+        int line =
+            Integer.parseInt(e.getMessage().replaceFirst("(?s).*COPY t, line (\\d+).*", "$1"));
+        throw new AssertionError(
+            "[" + sent.get(line - 1) + "] slipped through as " + type.name(), e);
       }
       return takeStored(fields.size());
     }
