@@ -54,7 +54,7 @@ class CliTest {
     assertThat(help.out())
         .startsWith("Usage: pgchute " + command)
         .contains("Example:\n  pgchute " + command);
-    assertThat(help.out().lines()).hasSizeLessThan(70).allMatch(line -> line.length() <= 100);
+    assertThat(help.out().lines()).hasSizeLessThan(100).allMatch(line -> line.length() <= 100);
   }
 
   @Test

@@ -2,11 +2,20 @@ package io.pgchute.bridge;
 
 import io.pgchute.bridge.ClaimRecord.Destination;
 import io.pgchute.core.json.JsonObject;
+import io.pgchute.core.reject.Reload;
+import io.pgchute.core.result.ErrorCode;
+import io.pgchute.core.result.LoadException;
 import io.pgchute.core.result.LoadResult;
+import io.pgchute.core.route.Route;
+import io.pgchute.core.spec.LoadSpec;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 
 /**
  * {@code _done} and {@code _failed}, where nothing is overwritten. The methods are synchronized so
@@ -21,11 +30,41 @@ final class Archive {
     this.withProfile = withProfile;
   }
 
-  /** Moves the claim's file out, and then its result. Returns where the file is. */
-  synchronized Path file(Claim claim, LoadResult result) throws IOException {
-    boolean done = Verdict.isDone(result);
+  /** Moves the claim's file out, and then its rejects and result. Returns where the file is. */
+  Path file(Claim claim, LoadResult result, Route route) throws IOException, InterruptedException {
+    if (result.rows().rejected() == 0) {
+      return file(claim, result, Optional.empty());
+    }
+    try {
+      return file(claim, result, Optional.of(RejectDraft.write(disk, claim, route)));
+    } catch (LoadException e) {
+      if (e.code() != ErrorCode.INCOMPLETE) {
+        throw e;
+      }
+      // No later try would get them, and the file itself still has every record.
+      disk.delete(claim.rejects());
+      disk.delete(claim.reasons());
+      return file(claim, noted(result, e.problem().message()), Optional.empty());
+    }
+  }
+
+  private synchronized Path file(Claim claim, LoadResult outcome, Optional<LoadSpec> reload)
+      throws IOException {
+    boolean done = Verdict.isDone(outcome);
     Path folder = makeFolder(claim, done);
-    String name = freeName(folder, claim.record());
+    String name = freeName(folder, claim.record(), reload.isPresent());
+    String rejects = RawNames.shown(Names.rejectsOf(name));
+    LoadResult result =
+        reload
+            .map(
+                spec ->
+                    noted(
+                        outcome,
+                        "Correct "
+                            + rejects
+                            + " and drop it into the inbox, or run: "
+                            + Reload.command(rejects, spec, "")))
+            .orElse(outcome);
     // The result is on disk before the file moves, so a full disk cannot part the two.
     disk.write(claim.result(), result.toJson(withProfile).toString());
     claim.save(claim.record().withDestination(new Destination(done, name)));
@@ -33,16 +72,33 @@ final class Archive {
     return fileResult(claim);
   }
 
-  /** Moves the result after a file that has moved already. Returns where the file is. */
+  /**
+   * Moves the rejects and the result after a file that has moved already. Returns where the file
+   * is.
+   */
   synchronized Path fileResult(Claim claim) throws IOException {
     Destination to = Objects.requireNonNull(claim.record().destination());
     Path folder = makeFolder(claim, to.done());
-    Path result = RawNames.resolve(folder, to.name() + Names.RESULT);
-    if (Disk.exists(result)) {
-      result = RawNames.resolve(folder, freeName(folder, claim.record()) + Names.RESULT);
-    }
-    disk.move(claim.result(), result);
+    follow(claim, claim.rejects(), folder, Names::rejectsOf);
+    follow(claim, claim.reasons(), folder, Names::reasonsOf);
+    follow(claim, claim.result(), folder, name -> name + Names.RESULT);
     return RawNames.resolve(folder, to.name());
+  }
+
+  /** Moves one of the file's companions, unless it has none such, or no longer. */
+  private void follow(Claim claim, Path companion, Path folder, UnaryOperator<String> naming)
+      throws IOException {
+    if (Disk.exists(companion)) {
+      String name = naming.apply(Objects.requireNonNull(claim.record().destination()).name());
+      if (Disk.exists(RawNames.resolve(folder, name))) {
+        name = naming.apply(freeName(folder, claim.record(), Disk.exists(claim.reasons())));
+      }
+      disk.move(companion, RawNames.resolve(folder, name));
+    }
+  }
+
+  private static LoadResult noted(LoadResult result, String note) {
+    return result.withNotes(Stream.concat(result.notes().stream(), Stream.of(note)).toList());
   }
 
   static LoadResult storedResult(Claim claim) throws IOException {
@@ -57,19 +113,26 @@ final class Archive {
   }
 
   // The load id makes the second choice free, however often the same name has been dropped.
-  private static String freeName(Path folder, ClaimRecord record) throws IOException {
+  private static String freeName(Path folder, ClaimRecord record, boolean withRejects)
+      throws IOException {
+    UnaryOperator<String> longest = withRejects ? Names::reasonsOf : name -> name + Names.RESULT;
     String original = record.place().name();
     String tag = "." + record.loadId().toString().substring(0, 8);
     String name = original;
-    for (int n = 1; !isFree(folder, name); n++) {
-      name = Names.tagged(original, n == 1 ? tag : tag + "-" + n);
+    for (int n = 1; !Names.fits(longest.apply(name)) || !isFree(folder, name, withRejects); n++) {
+      name = Names.tagged(original, n == 1 ? tag : tag + "-" + n, longest);
     }
     return name;
   }
 
-  private static boolean isFree(Path folder, String name) throws IOException {
-    return Names.leavesRoomForResult(name)
-        && !Disk.exists(RawNames.resolve(folder, name))
-        && !Disk.exists(RawNames.resolve(folder, name + Names.RESULT));
+  private static boolean isFree(Path folder, String name, boolean withRejects) throws IOException {
+    List<String> all =
+        List.of(name, name + Names.RESULT, Names.rejectsOf(name), Names.reasonsOf(name));
+    for (String each : all.subList(0, withRejects ? 4 : 2)) {
+      if (Disk.exists(RawNames.resolve(folder, each))) {
+        return false;
+      }
+    }
+    return true;
   }
 }

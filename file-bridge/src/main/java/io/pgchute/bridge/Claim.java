@@ -17,8 +17,9 @@ import java.util.Optional;
  *   <li>the folder, then {@code claim.json};
  *   <li>the file's marker moves in, before the file, so that none is left for the next upload;
  *   <li>the file moves in as {@code data}, and is loaded;
- *   <li>{@code result.json}, then the destination in {@code claim.json};
- *   <li>the file moves out, then its result;
+ *   <li>any {@code rejects} and {@code reasons}, {@code result.json}, then the destination in
+ *       {@code claim.json};
+ *   <li>the file moves out, then its rejects, then its result;
  *   <li>the rest is removed.
  * </ol>
  */
@@ -27,6 +28,8 @@ final class Claim {
   private static final String MARKER = "marker";
   private static final String DATA = "data";
   private static final String RESULT = "result.json";
+  private static final String REJECTS = "rejects";
+  private static final String REASONS = "reasons";
 
   private final Disk disk;
   private final Path folder;
@@ -98,6 +101,14 @@ final class Claim {
     return folder.resolve(RESULT);
   }
 
+  Path rejects() {
+    return folder.resolve(REJECTS);
+  }
+
+  Path reasons() {
+    return folder.resolve(REASONS);
+  }
+
   Optional<BasicFileAttributes> look() throws IOException {
     return Disk.exists(folder) ? lookInside() : Optional.empty();
   }
@@ -139,7 +150,7 @@ final class Claim {
       return;
     }
     disk.requireFolder(folder);
-    for (String name : List.of(MARKER, RESULT, RECORD)) {
+    for (String name : List.of(MARKER, REJECTS, REASONS, RESULT, RECORD)) {
       disk.delete(Disk.draftOf(folder.resolve(name)));
       disk.delete(folder.resolve(name));
     }

@@ -103,12 +103,8 @@ record Disk(Path inbox, Probe probe) {
 
   /** Replaces a file of the bridge's own: after a crash it holds the old text or the new. */
   void write(Path file, String text) throws IOException {
-    requireFolder(parent(file));
     Path draft = draftOf(file);
-    delete(draft);
-    probe.beforeChange();
-    try (FileChannel out =
-        FileChannel.open(draft, StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE)) {
+    try (FileChannel out = create(draft)) {
       ByteBuffer bytes = ByteBuffer.wrap((text + "\n").getBytes(UTF_8));
       while (bytes.hasRemaining()) {
         out.write(bytes);
@@ -118,6 +114,14 @@ record Disk(Path inbox, Probe probe) {
     probe.beforeChange();
     Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
     sync(parent(file));
+  }
+
+  /** Opens a file of the bridge's own anew. */
+  FileChannel create(Path file) throws IOException {
+    requireFolder(parent(file));
+    delete(file);
+    probe.beforeChange();
+    return FileChannel.open(file, StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE);
   }
 
   /** Removes a file of the bridge's own, or an empty folder, if it is there. */

@@ -128,7 +128,7 @@ final class Job {
     return new Step.Again();
   }
 
-  private Step decided(LoadResult result) throws IOException {
+  private Step decided(LoadResult result) throws IOException, InterruptedException {
     if (result.state() == LoadState.PENDING) {
       String why = result.error() == null ? "" : " " + result.error().message();
       notices.once(
@@ -141,7 +141,7 @@ final class Job {
     return file(result);
   }
 
-  private Step file(LoadResult result) throws IOException {
+  private Step file(LoadResult result) throws IOException, InterruptedException {
     boolean loaded = Verdict.isLoaded(result);
     // Writers are looked for first: one that writes and closes in between still shows as a change.
     boolean open = loaded && isBeingWritten();
@@ -162,7 +162,7 @@ final class Job {
         loaded && changed
             ? Verdict.loadedBeforeChange(result, place.shownName(), now.size())
             : result;
-    return filed(verdict, context.archive().file(claim, verdict));
+    return filed(verdict, context.archive().file(claim, verdict, context.route()));
   }
 
   private Step endWithoutFile() throws IOException {

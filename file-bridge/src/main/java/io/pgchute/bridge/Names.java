@@ -1,5 +1,8 @@
 package io.pgchute.bridge;
 
+import io.pgchute.core.reject.RejectFile;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -20,6 +23,9 @@ final class Names {
           "(?i)(\\.(csv|tsv|psv|tab|txt|text|dat|bin|json|jsonl|ndjson))?"
               + "(\\.(gz|gzip|zst|zstd|zip))?\\z");
 
+  private static final Pattern REJECTS =
+      Pattern.compile("(?is)(.+?\\.(\\w+)(?:\\.(?:gz|gzip|zst|zstd|zip))?)(?:\\.rejects\\.\\2)+");
+
   private Names() {}
 
   static boolean isIgnored(String name) {
@@ -32,18 +38,34 @@ final class Names {
     return extensions.find() ? name.substring(0, extensions.start()) : name;
   }
 
-  /** The name with a tag before its extensions, cut so that its result's name fits too. */
-  static String tagged(String name, String tag) {
+  /** The name with a tag before its extensions, cut so that its longest companion's fits. */
+  static String tagged(String name, String tag, UnaryOperator<String> longest) {
     String stem = stem(name);
     String rest = tag + name.substring(stem.length());
-    while (!leavesRoomForResult(stem + rest)) {
+    while (!fits(longest.apply(stem + rest))) {
       stem = stem.substring(0, stem.offsetByCodePoints(stem.length(), -1));
     }
     return stem + rest;
   }
 
-  static boolean leavesRoomForResult(String name) {
-    return RawNames.byteCount(name + RESULT) <= MAX_BYTES;
+  static boolean fits(String name) {
+    return RawNames.byteCount(name) <= MAX_BYTES;
+  }
+
+  /** It always repeats the extension, which is how {@link #sourceOfRejects} knows it. */
+  static String rejectsOf(String name) {
+    String suffix = RejectFile.suffixFor(name);
+    return sourceOfRejects(name + suffix).isPresent() ? name + suffix : name + ".csv" + suffix;
+  }
+
+  static String reasonsOf(String name) {
+    return rejectsOf(name) + RejectFile.REASONS;
+  }
+
+  /** For a reject file, the name of the file that its records came from. */
+  static Optional<String> sourceOfRejects(String name) {
+    Matcher rejects = REJECTS.matcher(name);
+    return rejects.matches() ? Optional.of(rejects.group(1)) : Optional.empty();
   }
 
   /** Checks a stored name, which must not lead out of its folder. */

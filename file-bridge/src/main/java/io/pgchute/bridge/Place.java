@@ -29,7 +29,7 @@ record Place(String folder, String name) implements Comparable<Place> {
 
   /** The table that the path names, which is also its folder in the archives. */
   String tableFolder() {
-    return folder.isEmpty() ? Names.stem(name) : folder;
+    return folder.isEmpty() ? Names.stem(Names.sourceOfRejects(name).orElse(name)) : folder;
   }
 
   /** The table that the options give, or else the path. */
@@ -40,7 +40,14 @@ record Place(String folder, String name) implements Comparable<Place> {
   /** The options for this file. They lack a table when neither they nor the path give one. */
   LoadSpec spec(LoadSpec defaults) {
     String table = table(defaults);
-    return table.isBlank() ? defaults : defaults.with(Option.TABLE, table);
+    // A reject file has no title lines, so what passes over them would lose its first rows.
+    LoadSpec own =
+        Names.sourceOfRejects(name)
+            .map(
+                source ->
+                    defaults.without(Option.SKIP, Option.LIMIT).forFile(RawNames.shown(source)))
+            .orElse(defaults);
+    return table.isBlank() ? own : own.with(Option.TABLE, table);
   }
 
   /** Files with the same key load one at a time. The usual spellings of one table share a key. */

@@ -8,7 +8,7 @@ import java.util.Locale;
 
 /**
  * What an outcome means for the file. Invariant 7, every record is accounted for: a file is done
- * only when all of it is in the table.
+ * only when each is in the table or among its rejects.
  */
 final class Verdict {
   private Verdict() {}

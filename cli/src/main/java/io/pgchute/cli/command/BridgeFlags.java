@@ -6,6 +6,8 @@ import io.pgchute.cli.args.Arguments;
 import io.pgchute.cli.args.Flag;
 import io.pgchute.cli.args.LoadFlags;
 import io.pgchute.cli.args.Section;
+import io.pgchute.core.spec.LoadSpec;
+import io.pgchute.core.spec.Option;
 import io.pgchute.core.spec.Values;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -28,9 +30,14 @@ final class BridgeFlags {
   private BridgeFlags() {}
 
   static BridgeSettings read(Path inbox, Arguments arguments) {
+    LoadSpec options = LoadFlags.read(arguments);
+    if (options.isOn(Option.DRY_RUN)) {
+      throw Arguments.usage(
+          "--dry-run would move the files without loading them. Check them with pgchute load.");
+    }
     return new BridgeSettings(
         inbox,
-        LoadFlags.read(arguments),
+        options,
         arguments.choice(READY, Readiness.class).orElse(Readiness.QUIET),
         arguments.find(QUIET_PERIOD, Values::duration).orElse(Duration.ofSeconds(5)),
         TABLES_AT_ONCE,

@@ -34,6 +34,7 @@ final class LoadCommand implements Command {
   public Syntax syntax() {
     List<Section> sections = new ArrayList<>(LoadFlags.sections());
     sections.add(0, Destination.SECTION);
+    sections.add(RejectReport.SECTION);
     sections.add(Section.of("Several files", EACH));
     sections.add(OutputFlags.SECTION);
     return new Syntax(
@@ -52,9 +53,10 @@ final class LoadCommand implements Command {
     }
     List<List<String>> loads = group(arguments.operands(), arguments.has(EACH));
     Destination destination = Destination.of(arguments, context.environment());
+    RejectReport rejects = new RejectReport(arguments, arguments.operands(), destination, context);
     try (Reporter reporter = OutputFlags.reporter(arguments, context);
         Route route = destination.openPreferringLedger()) {
-      LoadRunner runner = new LoadRunner(route, destination, reporter, context);
+      LoadRunner runner = new LoadRunner(route, destination, reporter, rejects, context);
       ExitCode worst = ExitCode.OK;
       for (int done = 1; done <= loads.size(); done++) {
         worst = worst.worse(load(loads.get(done - 1), spec, runner, context));
@@ -87,7 +89,7 @@ final class LoadCommand implements Command {
       files.forEach(file -> sources.add(Inputs.named(file, context.stop())));
     } catch (LoadException e) {
       return runner.report(
-          LoadResult.without(id, LoadState.FAILED, spec.table(), files, e.problem()));
+          LoadResult.without(id, LoadState.FAILED, spec.table(), files, e.problem()), List.of());
     }
     return runner.run(new Load(id, spec, sources));
   }

@@ -2,6 +2,7 @@ package io.pgchute.cli.command;
 
 import io.pgchute.cli.destination.Destination;
 import io.pgchute.cli.output.ExitCode;
+import io.pgchute.cli.output.RejectPlace;
 import io.pgchute.cli.output.Reporter;
 import io.pgchute.cli.output.Summary;
 import io.pgchute.cli.process.Background;
@@ -16,21 +17,28 @@ import io.pgchute.core.route.Load;
 import io.pgchute.core.route.Route;
 import io.pgchute.core.spec.Option;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
 
 /** Takes a load to an outcome and reports it, whatever goes wrong and whenever a signal comes. */
-record LoadRunner(Route route, Destination destination, Reporter reporter, Context context) {
+record LoadRunner(
+    Route route,
+    Destination destination,
+    Reporter reporter,
+    RejectReport rejects,
+    Context context) {
   private static final Duration TO_LET_GO = Duration.ofSeconds(2);
   private static final Duration TO_CANCEL = Duration.ofSeconds(10);
 
   ExitCode run(Load load) {
-    return report(new Try(load).outcome());
+    LoadResult result = new Try(load).outcome();
+    return report(result, rejects.deliver(route, result, load.spec()));
   }
 
-  ExitCode report(LoadResult result) {
+  ExitCode report(LoadResult result, List<RejectPlace> places) {
     Problem error = result.error();
-    reporter.finished(result, Summary.of(result, destination::statusCommand));
+    reporter.finished(result, Summary.of(result, destination::statusCommand), places);
     return error != null && result.state() == LoadState.FAILED
         ? ExitCode.of(error)
         : ExitCode.of(result);

@@ -26,6 +26,7 @@ final class ReplayCommand implements Command {
         "pgchute replay 0b9c2f6e-5a1d-4c3b-9e7f-2d8a6b4c1e05 --kafka localhost:9092 --table copy",
         List.of(
             Destination.KAFKA_SECTION,
+            RejectReport.SECTION,
             OutputFlags.SECTION,
             LoadFlags.unlisted("Load options override those of the original load.")));
   }
@@ -35,10 +36,11 @@ final class ReplayCommand implements Command {
     UUID id = arguments.loadId();
     LoadSpec overrides = LoadFlags.read(arguments);
     KafkaDestination destination = KafkaDestination.of(arguments);
+    RejectReport rejects = new RejectReport(arguments, List.of(), destination, context);
     try (Reporter reporter = OutputFlags.reporter(arguments, context);
         KafkaRoute route = destination.open()) {
       Load load = Background.start("replay", () -> route.replayOf(id, overrides)).await();
-      return new LoadRunner(route, destination, reporter, context).run(load);
+      return new LoadRunner(route, destination, reporter, rejects, context).run(load);
     }
   }
 }

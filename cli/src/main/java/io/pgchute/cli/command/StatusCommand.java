@@ -1,10 +1,12 @@
 package io.pgchute.cli.command;
 
 import io.pgchute.cli.args.Arguments;
+import io.pgchute.cli.args.Flag;
 import io.pgchute.cli.args.Section;
 import io.pgchute.cli.args.Syntax;
 import io.pgchute.cli.destination.Destination;
 import io.pgchute.cli.output.ExitCode;
+import io.pgchute.cli.output.RejectPlace;
 import io.pgchute.cli.output.Summary;
 import io.pgchute.cli.process.Background;
 import io.pgchute.cli.process.Context;
@@ -12,12 +14,16 @@ import io.pgchute.core.result.ErrorCode;
 import io.pgchute.core.result.LoadException;
 import io.pgchute.core.result.LoadResult;
 import io.pgchute.core.route.Route;
+import io.pgchute.core.spec.LoadSpec;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
 
 /** {@code pgchute status}. */
 final class StatusCommand implements Command {
+  private static final Flag REJECTS =
+      Flag.value(RejectReport.REJECTS.key(), "FILE", "Write the load's rejects again, in UTF-8.");
+
   @Override
   public Syntax syntax() {
     return new Syntax(
@@ -25,16 +31,24 @@ final class StatusCommand implements Command {
         "LOAD_ID",
         "Shows what became of a load, and exits as that load would: 4 while it is undecided.",
         "pgchute status 0b9c2f6e-5a1d-4c3b-9e7f-2d8a6b4c1e05 --kafka localhost:9092",
-        List.of(Destination.SECTION, Section.of("Output", OutputFlags.JSON, OutputFlags.PROFILE)));
+        List.of(
+            Destination.SECTION,
+            Section.of("Bad rows", REJECTS),
+            Section.of("Output", OutputFlags.JSON, OutputFlags.PROFILE)));
   }
 
   @Override
   public ExitCode run(Arguments arguments, Context context) throws InterruptedException {
     UUID id = arguments.loadId();
     Destination destination = Destination.of(arguments, context.environment());
+    RejectReport rejects = new RejectReport(arguments, List.of(), destination, context);
     Optional<LoadResult> found;
+    List<RejectPlace> places = List.of();
     try (Route route = destination.open()) {
       found = Background.start("status", () -> route.status(id)).await();
+      if (found.isPresent() && rejects.namesAFile()) {
+        places = rejects.deliver(route, found.get(), LoadSpec.EMPTY);
+      }
     }
     LoadResult result =
         found.orElseThrow(
@@ -44,9 +58,10 @@ final class StatusCommand implements Command {
                     "There is no load " + id + " in " + destination.describe() + "."));
     boolean withProfile = arguments.has(OutputFlags.PROFILE);
     if (arguments.has(OutputFlags.JSON)) {
-      context.terminal().answer(result.toJson(withProfile));
+      context.terminal().answer(RejectPlace.addTo(result.toJson(withProfile), places));
     } else {
       Summary.details(result, withProfile).forEach(context.terminal()::answer);
+      places.forEach(place -> place.lines().forEach(context.terminal()::answer));
     }
     return ExitCode.of(result);
   }

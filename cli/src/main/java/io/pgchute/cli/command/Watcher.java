@@ -133,6 +133,8 @@ final class Watcher {
     public void finished(LoadResult result, Path movedTo) {
       onFiled.accept(result.loadId());
       String where = result.error() == null ? "" : " The file is now " + movedTo + ".";
+      where +=
+          result.rows().rejected() == 0 ? "" : " Its rejects are in " + movedTo.getParent() + ".";
       reporter.finished(result, Summary.of(result) + where);
     }
 

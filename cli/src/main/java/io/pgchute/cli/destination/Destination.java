@@ -59,6 +59,13 @@ public interface Destination {
   /** A name for messages. */
   String describe();
 
-  /** The command that shows a load's outcome here. It holds no password. */
-  String statusCommand(UUID loadId);
+  /** The flags that lead here, each after a space, for a shell. They hold no password. */
+  default String flags() {
+    return "";
+  }
+
+  /** The command that shows a load's outcome here. */
+  default String statusCommand(UUID loadId) {
+    return "pgchute status " + loadId + flags();
+  }
 }

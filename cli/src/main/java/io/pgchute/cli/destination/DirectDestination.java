@@ -6,7 +6,6 @@ import io.pgchute.core.connection.Database;
 import io.pgchute.core.pipeline.DirectRoute;
 import io.pgchute.core.route.Route;
 import java.util.Map;
-import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /** The database that --db and the PG* variables name. */
@@ -40,8 +39,7 @@ final class DirectDestination implements Destination {
   }
 
   @Override
-  public String statusCommand(UUID loadId) {
-    String db = target == null ? "" : " --db " + Shell.word(Secrets.strippedFrom(target));
-    return "pgchute status " + loadId + db;
+  public String flags() {
+    return target == null ? "" : " --db " + Shell.word(Secrets.strippedFrom(target));
   }
 }

@@ -15,7 +15,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
-import java.util.UUID;
 
 /** The topics that --kafka, --kafka-config, --prefix and --connector name. */
 public final class KafkaDestination implements Destination {
@@ -81,12 +80,12 @@ public final class KafkaDestination implements Destination {
   }
 
   @Override
-  public String statusCommand(UUID loadId) {
-    List<String> words = new ArrayList<>(List.of("pgchute", "status", loadId.toString()));
+  public String flags() {
+    List<String> words = new ArrayList<>();
     for (Flag flag : KAFKA_SECTION.flags()) {
       arguments.all(flag).forEach(value -> words.addAll(List.of(flag.name(), value)));
     }
-    return Shell.command(words);
+    return " " + Shell.command(words);
   }
 
   /** No message repeats the file's content, which holds passwords. */

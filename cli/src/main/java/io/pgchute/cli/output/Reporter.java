@@ -1,5 +1,6 @@
 package io.pgchute.cli.output;
 
+import io.pgchute.core.json.JsonObject;
 import io.pgchute.core.result.LoadResult;
 import io.pgchute.core.result.LoadState;
 import io.pgchute.core.result.Progress;
@@ -40,7 +41,12 @@ public final class Reporter implements AutoCloseable {
   }
 
   /** Reports a result with these words, which {@link Summary} usually supplies. */
-  public synchronized void finished(LoadResult result, String message) {
+  public void finished(LoadResult result, String message) {
+    finished(result, message, List.of());
+  }
+
+  /** The same, for a load whose rejects were written to these files. */
+  public synchronized void finished(LoadResult result, String message, List<RejectPlace> rejects) {
     display.remove(result.loadId());
     boolean well = WENT_WELL.contains(result.state());
     if (well && result.error() == null && result.rows().rejected() == 0) {
@@ -55,11 +61,13 @@ public final class Reporter implements AutoCloseable {
         inform("  " + note);
       }
     }
+    rejects.forEach(place -> place.lines().forEach(terminal::say));
     if (style.profile()) {
       Summary.profile(result.profile()).forEach(terminal::say);
     }
     if (style.json()) {
-      terminal.answer(result.toJson(style.profile()));
+      JsonObject json = result.toJson(style.profile());
+      terminal.answer(RejectPlace.addTo(json, rejects));
     }
   }
 

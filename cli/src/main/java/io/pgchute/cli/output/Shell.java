@@ -1,5 +1,6 @@
 package io.pgchute.cli.output;
 
+import io.pgchute.core.result.Text;
 import java.util.List;
 import java.util.stream.Collectors;
 
@@ -12,6 +13,6 @@ public final class Shell {
   }
 
   public static String word(String text) {
-    return text.matches("[\\w@%+=:,./-]+") ? text : "'" + text.replace("'", "'\\''") + "'";
+    return Text.shellWord(text);
   }
 }

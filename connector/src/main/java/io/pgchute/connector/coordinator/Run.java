@@ -6,6 +6,7 @@ import io.pgchute.core.db.Sessions;
 import io.pgchute.core.ledger.Backends;
 import io.pgchute.core.ledger.Entry;
 import io.pgchute.core.ledger.Lease;
+import io.pgchute.core.ledger.StoredRejects;
 import io.pgchute.core.pipeline.LoadRun;
 import io.pgchute.core.pipeline.RunRules;
 import io.pgchute.core.result.ErrorCode;
@@ -95,6 +96,9 @@ final class Run {
     Problem why;
     try {
       LoadResult result = decide();
+      if (result.rows().rejected() > 0) {
+        publishRejects();
+      }
       shared.status().outcome(result);
       log(result);
       return End.SETTLED;
@@ -162,6 +166,22 @@ final class Run {
       return outcome == null
           ? Outcomes.cancel(connection, entry)
           : Outcomes.record(connection, entry, outcome, null);
+    } catch (SQLException e) {
+      throw SqlErrors.translate(e);
+    } finally {
+      sessions.release(connection);
+    }
+  }
+
+  /** They come from the ledger, so a load that is asked for again gets them again. */
+  private void publishRejects() throws InterruptedException {
+    Connection connection = sessions.open();
+    try {
+      StoredRejects stored = new StoredRejects(connection, loadId);
+      int parts = stored.parts();
+      for (int part = 0; part < parts; part++) {
+        shared.status().rejects(loadId, part, parts, stored.part(part));
+      }
     } catch (SQLException e) {
       throw SqlErrors.translate(e);
     } finally {

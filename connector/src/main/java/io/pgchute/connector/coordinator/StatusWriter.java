@@ -7,6 +7,7 @@ import io.pgchute.topics.Clients;
 import io.pgchute.topics.KafkaErrors;
 import io.pgchute.topics.KafkaSettings;
 import io.pgchute.topics.message.Status;
+import java.nio.ByteBuffer;
 import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
@@ -54,12 +55,13 @@ final class StatusWriter implements AutoCloseable {
   void outcome(LoadResult result) throws InterruptedException {
     UUID loadId = result.loadId();
     unsent.remove(loadId);
-    try {
-      KafkaErrors.await(settings, send(new Status.Outcome(connector, result)));
-    } catch (KafkaException e) {
-      throw KafkaErrors.translate(settings, e);
-    }
+    deliver(new Status.Outcome(connector, result));
     hints.execute(() -> forgetProgress(loadId));
+  }
+
+  /** Returns once the broker has this part, so that no outcome is seen ahead of its rejects. */
+  void rejects(UUID loadId, int part, int parts, byte[] log) throws InterruptedException {
+    deliver(new Status.Rejects(connector, loadId, part, parts, ByteBuffer.wrap(log)));
   }
 
   void progress(UUID loadId, Progress progress) {
@@ -94,6 +96,14 @@ final class StatusWriter implements AutoCloseable {
     Clients.close(producer);
     if (interrupted) {
       Thread.currentThread().interrupt();
+    }
+  }
+
+  private void deliver(Status status) throws InterruptedException {
+    try {
+      KafkaErrors.await(settings, send(status));
+    } catch (KafkaException e) {
+      throw KafkaErrors.translate(settings, e);
     }
   }
 

@@ -10,6 +10,7 @@ import io.pgchute.connector.rig.Input;
 import io.pgchute.connector.rig.Loads;
 import io.pgchute.core.result.LoadResult;
 import io.pgchute.core.result.LoadState;
+import io.pgchute.core.result.RowCounts;
 import java.io.IOException;
 import java.io.Writer;
 import java.nio.file.Files;
@@ -35,12 +36,16 @@ class InboxTest extends OnBothRoutes {
   private FileBridge bridge;
 
   @BeforeEach
-  void watch() throws IOException {
+  void start() throws IOException {
     Files.createDirectory(inbox.resolve("t"));
+    watch("max-rejects=0");
+  }
+
+  private void watch(String... options) {
     BridgeSettings settings =
         new BridgeSettings(
             inbox,
-            Input.options("chunk-size=" + chunkSize),
+            Input.options("chunk-size=" + chunkSize).overriddenBy(Input.options(options)),
             Readiness.QUIET,
             Duration.ofMillis(20),
             2,
@@ -108,6 +113,30 @@ class InboxTest extends OnBothRoutes {
     assertThat(noTable.result().error().message()).contains("nowhere");
     assertCommitted(drop("t/b.csv", "2,b\n").result());
     assertThat(rows()).containsExactly("2|b");
+  }
+
+  @Test
+  void rejectsComeBackBesideTheFileAndLoadOnceCorrected() throws Exception {
+    bridge.close();
+    watch("max-rejects=5", "skip=1");
+
+    Ended first = drop("t.csv", "Report\nid,v\n1,a\nx,b\n3,c\n");
+
+    assertThat(first.result().rows()).isEqualTo(new RowCounts(2, 1, 0));
+    Path rejects = inbox.resolve("_done/t/t.csv.rejects.csv");
+    assertThat(rejects).hasContent("id,v\nx,b\n");
+    assertThat(inbox.resolve("_done/t/t.csv.rejects.csv.jsonl"))
+        .content()
+        .contains("\"line\":4", "\"column\":\"id\"");
+    assertThat(inbox.resolve("_done/t/t.csv.result.json"))
+        .content()
+        .contains("pgchute load t.csv.rejects.csv --table t");
+
+    assertCommitted(drop("t.csv.rejects.csv", "id,v\n2,b\n").result());
+    assertThat(rows()).containsExactly("1|a", "3|c", "2|b");
+
+    drop("t.csv", "Report\nid,v\ny,d\n");
+    assertThat(rejects).hasContent("id,v\nx,b\n");
   }
 
   @Test

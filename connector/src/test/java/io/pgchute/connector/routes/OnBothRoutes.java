@@ -7,6 +7,7 @@ import io.pgchute.connector.rig.Loads;
 import io.pgchute.connector.rig.Sink;
 import io.pgchute.core.connection.Database;
 import io.pgchute.core.pipeline.DirectRoute;
+import io.pgchute.core.reject.Reject;
 import io.pgchute.core.result.ErrorCode;
 import io.pgchute.core.result.LoadResult;
 import io.pgchute.core.result.LoadState;
@@ -14,6 +15,8 @@ import io.pgchute.core.route.Load;
 import io.pgchute.core.route.Route;
 import io.pgchute.core.spec.LoadSpec;
 import io.pgchute.testkit.TestDatabase;
+import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.BeforeEach;
@@ -91,6 +94,23 @@ abstract class OnBothRoutes {
   List<String> loaded(String bytes, String... options) {
     assertCommitted(load(bytes, options));
     return rows();
+  }
+
+  /** The rejects of a load, in the order that its route gives them. */
+  List<Reject> rejectsOf(LoadResult result) {
+    List<Reject> rejects = new ArrayList<>();
+    try {
+      route().rejects(result.loadId(), (origin, reject) -> rejects.add(reject));
+    } catch (IOException | InterruptedException e) {
+      throw new AssertionError(e);
+    }
+    assertThat(rejects).hasSize((int) result.rows().rejected());
+    return rejects;
+  }
+
+  /** Each reject as {@code line:column}. */
+  List<String> rejectPlaces(LoadResult result) {
+    return rejectsOf(result).stream().map(reject -> reject.line() + ":" + reject.column()).toList();
   }
 
   static List<String> rows() {

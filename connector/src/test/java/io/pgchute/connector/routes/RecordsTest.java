@@ -3,14 +3,27 @@ package io.pgchute.connector.routes;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.pgchute.connector.rig.Input;
+import io.pgchute.core.input.Source;
 import io.pgchute.core.result.ErrorCode;
 import io.pgchute.core.result.LoadResult;
 import io.pgchute.core.result.RowCounts;
+import io.pgchute.core.route.Load;
 import java.nio.charset.StandardCharsets;
+import java.util.List;
+import java.util.UUID;
 import org.junit.jupiter.api.Test;
 
 /** Files whose records other loaders have got wrong. */
 class RecordsTest extends OnBothRoutes {
+  @Test
+  void fileThatCannotBeSplitIsTheOneBlamedAlthoughOthersFollow() {
+    List<Source> files = List.of(Input.of("a.csv", "1,a\n2,\"open\n"), Input.of("b.csv", "3,c\n"));
+
+    LoadResult result = run(new Load(UUID.randomUUID(), Input.spec("t"), files));
+
+    assertThat(assertFailed(result, ErrorCode.BAD_INPUT)).startsWith("a.csv:2:");
+  }
+
   @Test
   void quotedLineFeedsStayInTheirField() {
     assertThat(loaded("id,v\n1,\"top\n2,decoy\nsaid \"\"hi\"\"\"\n3,end\n"))

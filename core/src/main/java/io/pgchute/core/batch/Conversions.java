@@ -9,7 +9,6 @@ import io.pgchute.core.encode.ServerConverter;
 import io.pgchute.core.encode.ValueRules;
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
@@ -35,13 +34,7 @@ public final class Conversions implements AutoCloseable {
   List<Converted> convert(ValueRules rules, ColumnType type, List<String> texts) {
     permits.acquireUninterruptibly();
     try {
-      List<Converted> all = new ArrayList<>();
-      while (all.size() < texts.size()) {
-        List<String> rest = texts.subList(all.size(), texts.size());
-        all.addAll(
-            borrow(connection -> new ServerConverter(connection, rules).convert(type, rest)));
-      }
-      return all;
+      return borrow(connection -> new ServerConverter(connection, rules).convertAll(type, texts));
     } finally {
       permits.release();
     }

@@ -24,7 +24,7 @@ public final class Contents {
   private static final String FIND =
       """
       select load_id, has_rows from pgchute.contents
-      where table_name = ? and sha256 = ?
+      where table_name = ? and sha256 in (?, ?)
         and (skip is not distinct from ?::bigint or first_line = ?)
       order by has_rows desc limit 1
       """;
@@ -48,11 +48,13 @@ public final class Contents {
   private final Connection connection;
   private final String table;
   private final @Nullable String skip;
+  private final long limit;
 
   public Contents(Connection connection, TableName table, LoadSpec spec) {
     this.connection = connection;
     this.table = table.toString();
     this.skip = spec.find(Option.SKIP).orElse(null);
+    this.limit = spec.find(Option.LIMIT).map(Long::parseLong).orElse(Long.MAX_VALUE);
   }
 
   public boolean any() throws SQLException {
@@ -86,12 +88,16 @@ public final class Contents {
     for (int i = 0; i < manifest.streams().size(); i++) {
       StreamSummary stream = manifest.streams().get(i);
       Content content = stream.content();
-      if (content != null) {
+      if (content == null) {
+        continue;
+      }
+      boolean whole = manifest.fault() == null && !account.wasCut(i);
+      for (String key : keys(content, whole)) {
         Sql.update(
             connection,
             ADD,
             table,
-            content.sha256(),
+            key,
             loadId,
             content.size(),
             skip,
@@ -107,6 +113,25 @@ public final class Contents {
       return Optional.empty();
     }
     Sql.Row<Taken> reader = row -> new Taken(row.getObject(1, UUID.class), row.getBoolean(2));
-    return Sql.first(connection, FIND, reader, table, content.sha256(), skip, stream.firstLine());
+    // A limit that leaves out no more than a header is as good as none.
+    List<String> keys = keys(content, stream.tally().records() - 1 <= limit);
+    return Sql.first(
+        connection,
+        FIND,
+        reader,
+        table,
+        keys.get(0),
+        keys.get(keys.size() - 1),
+        skip,
+        stream.firstLine());
+  }
+
+  /** A file that a limit cut short is not in the table, but the same limit would take it again. */
+  private List<String> keys(Content content, boolean whole) {
+    String limited = content.sha256() + " limit " + limit;
+    if (limit == Long.MAX_VALUE) {
+      return List.of(content.sha256());
+    }
+    return whole ? List.of(content.sha256(), limited) : List.of(limited);
   }
 }

@@ -5,6 +5,7 @@ import io.pgchute.core.connection.SqlErrors;
 import io.pgchute.core.db.Sessions;
 import io.pgchute.core.ledger.Backends;
 import io.pgchute.core.ledger.Entry;
+import io.pgchute.core.reject.Spool;
 import io.pgchute.core.result.ErrorCode;
 import io.pgchute.core.result.LoadException;
 import io.pgchute.core.result.LoadResult;
@@ -78,6 +79,10 @@ final class DirectLoad {
       sessions.close();
       task.cancel(true);
     }
+  }
+
+  Optional<Spool> unstoredRejects() {
+    return run.unstoredRejects();
   }
 
   /** The input is closed by whichever thread can wait for a reader that a pipe has blocked. */

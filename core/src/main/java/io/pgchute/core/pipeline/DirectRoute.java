@@ -6,16 +6,23 @@ import io.pgchute.core.ledger.Backends;
 import io.pgchute.core.ledger.Entry;
 import io.pgchute.core.ledger.Ledger;
 import io.pgchute.core.ledger.LedgerSchema;
+import io.pgchute.core.ledger.StoredRejects;
+import io.pgchute.core.reject.RejectTaker;
+import io.pgchute.core.reject.Spool;
 import io.pgchute.core.result.LoadResult;
 import io.pgchute.core.result.LoadState;
 import io.pgchute.core.result.Progress;
 import io.pgchute.core.route.Load;
 import io.pgchute.core.route.Route;
 import io.pgchute.core.write.Outcomes;
+import java.io.IOException;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
 
 /** Loads files into a database from this process, with no Kafka. */
 public final class DirectRoute implements Route {
@@ -23,6 +30,7 @@ public final class DirectRoute implements Route {
 
   private final Database database;
   private final boolean needsLedger;
+  private final Map<UUID, Spool> unstored = new ConcurrentHashMap<>();
 
   private DirectRoute(Database database, boolean needsLedger) {
     this.database = database;
@@ -52,7 +60,23 @@ public final class DirectRoute implements Route {
 
   @Override
   public LoadResult load(Load load, Progress.Listener progress) throws InterruptedException {
-    return new DirectLoad(database, load, needsLedger, progress).await();
+    DirectLoad direct = new DirectLoad(database, load, needsLedger, progress);
+    try {
+      return direct.await();
+    } finally {
+      direct.unstoredRejects().ifPresent(log -> unstored.put(load.id(), log));
+    }
+  }
+
+  /** Those that no ledger keeps can be had once, and only from this object. */
+  @Override
+  public void rejects(UUID loadId, RejectTaker taker) throws IOException {
+    try (Spool log = Objects.requireNonNullElseGet(unstored.remove(loadId), Spool::new)) {
+      if (log.size() == 0) {
+        fetchRejects(loadId, log);
+      }
+      RejectTaker.read(log, loadId, taker);
+    }
   }
 
   @Override
@@ -77,6 +101,20 @@ public final class DirectRoute implements Route {
   @Override
   public void close() {
     // Each call closes its own connections.
+    unstored.values().forEach(Spool::close);
+  }
+
+  private void fetchRejects(UUID loadId, Spool log) {
+    try (Connection connection = database.connect(APPLICATION)) {
+      StoredRejects stored = new StoredRejects(connection, loadId);
+      int parts = stored.parts();
+      for (int part = 0; part < parts; part++) {
+        byte[] bytes = stored.part(part);
+        log.add(bytes, 0, bytes.length);
+      }
+    } catch (SQLException e) {
+      throw SqlErrors.translate(e);
+    }
   }
 
   private static Optional<LoadResult> status(Connection connection, UUID loadId)

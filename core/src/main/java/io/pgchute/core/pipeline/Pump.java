@@ -101,7 +101,7 @@ final class Pump {
     batches.passRest(account::pass);
     account.verifyChunks(feed.manifest().orElseThrow());
     feed.identify(Long.MAX_VALUE);
-    if (account.passed() > 0) {
+    if (account.anyWasCut()) {
       notes.add("Stopped at --limit " + limit + "; later records were not checked or counted.");
     }
   }

@@ -97,8 +97,9 @@ public final class SourceFeed implements Feed, AutoCloseable {
   public Manifest identify(long largest) {
     while (done.size() < load.sources().size()) {
       if (open == null) {
-        // Its first line is part of its identity.
+        // Its first line is part of its identity, but nobody gets the chunk that tells it.
         advance();
+        tally = Tally.EMPTY;
       }
       endStream(largest);
     }

@@ -28,6 +28,11 @@ public final class Text {
     return '"' + printable(shortened(value, MAX_QUOTED)) + '"';
   }
 
+  /** The text as one word of a shell's command line. */
+  public static String shellWord(String text) {
+    return text.matches("[\\w@%+=:,./-]+") ? text : "'" + text.replace("'", "'\\''") + "'";
+  }
+
   /** At most {@code limit} code points of the text, and an ellipsis when some were cut. */
   public static String shortened(String text, int limit) {
     if (text.codePointCount(0, text.length()) <= limit) {

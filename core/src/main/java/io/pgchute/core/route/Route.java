@@ -1,7 +1,11 @@
 package io.pgchute.core.route;
 
+import io.pgchute.core.reject.RejectTaker;
+import io.pgchute.core.result.ErrorCode;
+import io.pgchute.core.result.LoadException;
 import io.pgchute.core.result.LoadResult;
 import io.pgchute.core.result.Progress;
+import java.io.IOException;
 import java.util.Optional;
 import java.util.UUID;
 
@@ -34,6 +38,14 @@ public interface Route extends AutoCloseable {
    * too.
    */
   LoadResult cancel(UUID loadId) throws InterruptedException;
+
+  /**
+   * Hands on the rejects of a load that ended with some. Throws a {@code LoadException} with {@code
+   * INCOMPLETE} if they are no longer kept.
+   */
+  default void rejects(UUID loadId, RejectTaker taker) throws IOException, InterruptedException {
+    throw new LoadException(ErrorCode.INCOMPLETE, "This route keeps no rejects.");
+  }
 
   @Override
   void close();

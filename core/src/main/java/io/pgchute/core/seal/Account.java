@@ -17,9 +17,10 @@ import java.util.Set;
 public final class Account {
   private final Map<Integer, Tally> taken = new HashMap<>();
   private final Set<Integer> streamsWithRows = new HashSet<>();
+  private final Set<Integer> streamsCut = new HashSet<>();
   private long rows;
   private long skipped;
-  private long passed;
+
   private long bytes;
 
   /** Takes the next chunk of its stream, whose records became these rows, blanks and headers. */
@@ -47,9 +48,13 @@ public final class Account {
     take(chunk, 0, 0, chunk.records(), true);
   }
 
-  /** How many records lie beyond the limit. */
-  public long passed() {
-    return passed;
+  /** Whether some of the stream's records lie beyond the limit. */
+  public boolean wasCut(int stream) {
+    return streamsCut.contains(stream);
+  }
+
+  public boolean anyWasCut() {
+    return !streamsCut.isEmpty();
   }
 
   private void take(ChunkStamp chunk, int chunkRows, int chunkSkipped, int left, boolean cut) {
@@ -66,7 +71,9 @@ public final class Account {
     }
     rows += chunkRows;
     skipped += chunkSkipped;
-    passed += left;
+    if (left > 0) {
+      streamsCut.add(chunk.stream());
+    }
     bytes += chunk.size();
   }
 

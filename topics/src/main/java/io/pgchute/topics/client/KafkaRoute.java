@@ -1,5 +1,7 @@
 package io.pgchute.topics.client;
 
+import io.pgchute.core.reject.RejectTaker;
+import io.pgchute.core.reject.Spool;
 import io.pgchute.core.result.ErrorCode;
 import io.pgchute.core.result.LoadException;
 import io.pgchute.core.result.LoadResult;
@@ -17,6 +19,7 @@ import io.pgchute.topics.KafkaSettings;
 import io.pgchute.topics.message.Control;
 import io.pgchute.topics.message.Request;
 import io.pgchute.topics.read.Consumers;
+import java.io.IOException;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -125,6 +128,19 @@ public final class KafkaRoute implements Route {
     }
   }
 
+  @Override
+  public void rejects(UUID loadId, RejectTaker taker) throws IOException {
+    link.reach();
+    try (Spool log = new Spool()) {
+      rejecter(loadId)
+          .ifPresent(
+              name ->
+                  PublishedRejects.copy(
+                      settings, name, loadId, link.startOfRejects(name, loadId), log));
+      RejectTaker.read(log, loadId, taker);
+    }
+  }
+
   /**
    * A new load of an earlier one's chunks, to be passed to {@link #load}. It throws, before
    * anything is published, unless all of them are still in the topic.
@@ -161,6 +177,21 @@ public final class KafkaRoute implements Route {
                     .lenientEntry(loadId, null)
                     .without(LoadState.PENDING, null)
                     .withNotes(List.of(why)));
+  }
+
+  /** The connector whose rejects go with the result. */
+  private Optional<String> rejecter(UUID loadId) {
+    List<String> awaited = link.knownConnectors();
+    if (awaited.size() == 1) {
+      return Optional.of(awaited.get(0));
+    }
+    Map<String, LoadResult> outcomes = History.outcomes(settings, loadId);
+    List<String> answered =
+        outcomes.keySet().stream()
+            .filter(c -> awaited.isEmpty() || awaited.contains(c))
+            .sorted()
+            .toList();
+    return answered.isEmpty() ? Optional.empty() : Optional.of(Watch.worstOf(answered, outcomes));
   }
 
   private List<String> deciders(Request request) {

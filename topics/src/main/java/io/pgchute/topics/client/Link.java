@@ -7,6 +7,8 @@ import io.pgchute.topics.KafkaSettings;
 import io.pgchute.topics.TopicLayout;
 import io.pgchute.topics.Topics;
 import java.util.List;
+import java.util.OptionalLong;
+import java.util.UUID;
 import org.apache.kafka.clients.producer.Producer;
 import org.jspecify.annotations.Nullable;
 
@@ -63,6 +65,15 @@ final class Link implements AutoCloseable {
       verify();
     }
     return connectors;
+  }
+
+  /** Those that were named or have been found, without asking the broker. */
+  synchronized List<String> knownConnectors() {
+    return connectors;
+  }
+
+  synchronized OptionalLong startOfRejects(String connector, UUID loadId) {
+    return tail == null ? OptionalLong.empty() : tail.startOfRejects(connector, loadId);
   }
 
   synchronized Producer<byte[], byte[]> producer() {

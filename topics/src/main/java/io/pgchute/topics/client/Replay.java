@@ -11,9 +11,7 @@ import io.pgchute.topics.message.Control;
 import io.pgchute.topics.read.Consumers;
 import io.pgchute.topics.read.SealedChunks;
 import java.util.ArrayList;
-import java.util.EnumMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 
@@ -64,13 +62,12 @@ final class Replay {
     return chunks;
   }
 
-  /** The first load's --force and --wait were about that occasion, and not about its rows. */
+  /**
+   * The first load's --force, --wait and --dry-run were about that occasion, and not about its
+   * rows.
+   */
   private static LoadSpec inherited(LoadSpec original) {
-    Map<Option, List<String>> given = new EnumMap<>(Option.class);
-    given.putAll(original.given());
-    given.remove(Option.FORCE);
-    given.remove(Option.WAIT);
-    return new LoadSpec(given);
+    return original.without(Option.FORCE, Option.WAIT, Option.DRY_RUN);
   }
 
   private static LoadException refusal(UUID loadId, String why) {

@@ -8,9 +8,12 @@ import io.pgchute.topics.message.Status;
 import io.pgchute.topics.read.Log;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalLong;
 import java.util.Set;
+import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
@@ -21,11 +24,14 @@ final class StatusTail implements AutoCloseable {
 
   private static final Duration IDLE = Duration.ofSeconds(5);
 
+  private static final int MAX_REJECT_STARTS = 256;
+
   private record Heard(Problem problem, long nanos) {}
 
   private final Log<Status> log;
   private final Set<Watch> watches = ConcurrentHashMap.newKeySet();
   private final Map<String, Heard> problems = new ConcurrentHashMap<>();
+  private final Map<String, Long> rejectStarts = new LinkedHashMap<>();
   private volatile @Nullable LoadException failure;
 
   private StatusTail(Log<Status> log) {
@@ -63,6 +69,12 @@ final class StatusTail implements AutoCloseable {
             "Connector " + connector + " takes no loads now. " + heard.problem().message());
       }
     }
+  }
+
+  /** Where a load's rejects start, if they came by lately. It spares reading the whole topic. */
+  synchronized OptionalLong startOfRejects(String connector, UUID loadId) {
+    Long offset = rejectStarts.get(connector + "/" + loadId);
+    return offset == null ? OptionalLong.empty() : OptionalLong.of(offset);
   }
 
   void add(Watch watch) {
@@ -107,7 +119,17 @@ final class StatusTail implements AutoCloseable {
         problems.put(health.connector(), new Heard(problem, System.nanoTime()));
       }
     }
+    if (status instanceof Status.Rejects rejects && rejects.part() == 0) {
+      rememberStart(rejects, offset);
+    }
     watches.forEach(watch -> watch.accept(status));
+  }
+
+  private synchronized void rememberStart(Status.Rejects rejects, long offset) {
+    rejectStarts.put(rejects.connector() + "/" + rejects.loadId(), offset);
+    if (rejectStarts.size() > MAX_REJECT_STARTS) {
+      rejectStarts.remove(rejectStarts.keySet().iterator().next());
+    }
   }
 
   private void end(LoadException why) {

@@ -11,6 +11,7 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.TimeUnit;
@@ -90,11 +91,7 @@ final class Watch {
 
   /** Each database decides for itself: the result is the worst, and its notes list them all. */
   static LoadResult combine(List<String> connectors, Map<String, LoadResult> outcomes) {
-    LoadResult worst =
-        connectors.stream()
-            .map(outcomes::get)
-            .min(Comparator.comparingInt(result -> WORST_FIRST.indexOf(result.state())))
-            .orElseThrow();
+    LoadResult worst = Objects.requireNonNull(outcomes.get(worstOf(connectors, outcomes)));
     if (connectors.size() == 1) {
       return worst;
     }
@@ -105,5 +102,14 @@ final class Watch {
         .forEach(
             o -> notes.add("Connector " + o.getKey() + ": " + o.getValue().state().label() + "."));
     return worst.withNotes(notes);
+  }
+
+  /** The connector whose outcome, and whose rejects, stand for all. */
+  static String worstOf(List<String> connectors, Map<String, LoadResult> outcomes) {
+    Comparator<LoadResult> worstFirst =
+        Comparator.<LoadResult>comparingInt(result -> WORST_FIRST.indexOf(result.state()))
+            .thenComparing(result -> result.error() == null)
+            .thenComparingLong(result -> -result.rows().rejected());
+    return connectors.stream().min(Comparator.comparing(outcomes::get, worstFirst)).orElseThrow();
   }
 }

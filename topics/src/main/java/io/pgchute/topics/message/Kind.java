@@ -12,7 +12,8 @@ public enum Kind {
   NO_BATCH(7),
   OUTCOME(8),
   PROGRESS(9),
-  HEALTH(10);
+  HEALTH(10),
+  REJECTS(11);
 
   private final byte code;
 

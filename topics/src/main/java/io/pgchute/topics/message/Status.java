@@ -38,6 +38,26 @@ public sealed interface Status {
     }
   }
 
+  /** A part of a load's reject log. All of them come before its outcome. */
+  record Rejects(String connector, UUID loadId, int part, int parts, ByteBuffer log)
+      implements Status {
+    @Override
+    public byte[] key() {
+      return keyOf("rejects/" + connector + "/" + loadId + "/" + part);
+    }
+
+    @Override
+    public byte[] toBytes() {
+      JsonObject json =
+          from(connector).put("part", part).put("parts", parts).put("logSize", log.remaining());
+      byte[] start = Message.small(Kind.REJECTS, loadId, Envelope.NO_ID, json);
+      return ByteBuffer.allocate(start.length + log.remaining())
+          .put(start)
+          .put(log.duplicate())
+          .array();
+    }
+  }
+
   /** How far a load is. The key is deleted once there is an outcome. */
   record Running(String connector, UUID loadId, Progress progress) implements Status {
     @Override
@@ -77,10 +97,18 @@ public sealed interface Status {
   static Status read(@Nullable ByteBuffer value) throws UnreadableMessage {
     Message message = Message.whole(value);
     try {
-      JsonObject json = new Body(message.body()).json();
+      Body body = new Body(message.body());
+      JsonObject json = body.json();
       String connector = json.string("connector");
       return switch (message.kind()) {
         case OUTCOME -> new Outcome(connector, decided(json.object("result")));
+        case REJECTS ->
+            new Rejects(
+                connector,
+                message.loadId(),
+                Body.count(json, "part"),
+                Body.count(json, "parts"),
+                body.take(json.integer("logSize")));
         case PROGRESS -> new Running(connector, message.loadId(), progress(json));
         default -> {
           message.require(Kind.HEALTH);

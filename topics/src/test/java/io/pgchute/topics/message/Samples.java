@@ -10,6 +10,10 @@ import io.pgchute.core.input.Chunk;
 import io.pgchute.core.input.Content;
 import io.pgchute.core.input.StreamHead;
 import io.pgchute.core.json.JsonObject;
+import io.pgchute.core.reject.Reject;
+import io.pgchute.core.reject.RejectEntry;
+import io.pgchute.core.reject.RejectOrigin;
+import io.pgchute.core.reject.RejectWriter;
 import io.pgchute.core.result.ErrorCode;
 import io.pgchute.core.result.LoadResult;
 import io.pgchute.core.result.LoadState;
@@ -20,6 +24,7 @@ import io.pgchute.core.result.RowCounts;
 import io.pgchute.core.seal.Manifest;
 import io.pgchute.core.seal.StreamSummary;
 import io.pgchute.core.seal.Tally;
+import java.io.ByteArrayOutputStream;
 import java.nio.ByteBuffer;
 import java.time.Instant;
 import java.util.HexFormat;
@@ -81,6 +86,12 @@ final class Samples {
           PROBLEM,
           new Profile(Map.of("write", 0.25), "write", Map.of("task-1", 3L)));
 
+  static final List<RejectEntry> REJECTS =
+      List.of(
+          new RejectOrigin(1, HEAD, "id;name\r\n".getBytes(UTF_8)),
+          new Reject(1, 5_000_000_004L, "id", "It is not a number.", "x;Zoë\r\n".getBytes(UTF_8)),
+          new Reject(1, 5_000_000_005L, null, "It has one field.", new byte[] {-1}));
+
   private Samples() {}
 
   static Chunk chunk(byte[] data) {
@@ -101,6 +112,14 @@ final class Samples {
     return new BatchMessage(HEAD, batch, 77).toMessage(LOAD, ATTEMPT);
   }
 
+  static byte[] rejectLog() {
+    ByteArrayOutputStream log = new ByteArrayOutputStream();
+    try (RejectWriter writer = new RejectWriter(log)) {
+      REJECTS.forEach(writer::add);
+    }
+    return log.toByteArray();
+  }
+
   /** As this release writes it. */
   static byte[] value(Kind kind) {
     return switch (kind) {
@@ -118,6 +137,8 @@ final class Samples {
       case OUTCOME -> new Status.Outcome("east", RESULT).toBytes();
       case PROGRESS -> new Status.Running("east", LOAD, PROGRESS).toBytes();
       case HEALTH -> new Status.Health("east", PROBLEM).toBytes();
+      case REJECTS ->
+          new Status.Rejects("east", LOAD, 2, 3, ByteBuffer.wrap(rejectLog())).toBytes();
     };
   }
 
@@ -126,7 +147,7 @@ final class Samples {
     ByteBuffer buffer = value == null ? null : ByteBuffer.wrap(value);
     return switch (kind) {
       case BEGIN, SEAL, ABORT, CANCEL -> Control.read(buffer);
-      case OUTCOME, PROGRESS, HEALTH -> Status.read(buffer);
+      case OUTCOME, PROGRESS, HEALTH, REJECTS -> Status.read(buffer);
       case CHUNK -> ChunkMessage.of(Message.whole(buffer));
       case BATCH -> BatchMessage.of(Message.whole(buffer));
       case NO_BATCH -> Message.whole(buffer);

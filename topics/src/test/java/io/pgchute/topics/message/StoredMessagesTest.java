@@ -5,12 +5,16 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.pgchute.core.batch.Batch;
 import io.pgchute.core.batch.ChunkStamp;
+import io.pgchute.core.reject.RejectEntry;
+import io.pgchute.core.reject.RejectReader;
 import io.pgchute.core.seal.Tally;
 import io.pgchute.core.spec.LoadSpec;
 import io.pgchute.core.spec.Option;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.UUID;
@@ -89,6 +93,17 @@ class StoredMessagesTest {
         .map(status -> new String(status.key(), UTF_8))
         .containsExactly(
             "outcome/east/" + Samples.LOAD, "progress/east/" + Samples.LOAD, "health/east");
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void rejects(Writer writer) throws Exception {
+    Status.Rejects part = (Status.Rejects) writer.read(Kind.REJECTS);
+    assertThat(new String(part.key(), UTF_8)).isEqualTo("rejects/east/" + Samples.LOAD + "/2");
+    assertThat(part.parts()).isEqualTo(3);
+    List<RejectEntry> entries = new ArrayList<>();
+    RejectReader.forEach(new ByteArrayInputStream(Parts.bytes(List.of(part.log()))), entries::add);
+    assertSame(entries, new ArrayList<>(Samples.REJECTS));
   }
 
   @ParameterizedTest

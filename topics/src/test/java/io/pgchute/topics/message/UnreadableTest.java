@@ -157,7 +157,7 @@ class UnreadableTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"SEAL,4", "CHUNK,1", "BATCH,1", "OUTCOME,3"})
+  @CsvSource({"SEAL,4", "CHUNK,1", "BATCH,1", "OUTCOME,4"})
   void topicTakesOnlyItsOwnKinds(Kind topic, int kinds) {
     assertThat(Arrays.stream(Kind.values()).filter(kind -> isReadable(topic, Samples.value(kind))))
         .hasSize(kinds)
