@@ -67,6 +67,13 @@ final class BatchBuilder {
     rows = draft.rows();
   }
 
+  /** A chunk of good COPY binary rows is its own batch. */
+  void adoptChunk() {
+    data.add(chunk.data().duplicate());
+    lines.add(0, chunk.firstLine());
+    rows = chunk.records();
+  }
+
   /** Asks the server about the doubts, and copies the good rows up to any that fails the load. */
   void settle(Draft draft, Conversions conversions) {
     RowBuffer in = draft.out();

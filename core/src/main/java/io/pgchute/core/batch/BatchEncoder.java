@@ -5,6 +5,7 @@ import io.pgchute.core.format.RecordScanner;
 import io.pgchute.core.input.Chunk;
 import io.pgchute.core.plan.Plan;
 import java.nio.ByteBuffer;
+import org.jspecify.annotations.Nullable;
 
 /** Turns the chunks of one plan into batches, on one thread. */
 public final class BatchEncoder {
@@ -17,6 +18,7 @@ public final class BatchEncoder {
   private final RecordScanner scanner;
   private final RecordShape shape;
   private final RowWriter writer;
+  private final @Nullable PassedRows passed;
   private final boolean collects;
   private double growth = 0.5;
   private int position;
@@ -28,6 +30,7 @@ public final class BatchEncoder {
     this.scanner = plan.newScanner();
     this.shape = new RecordShape(plan);
     this.writer = RowWriter.of(plan);
+    this.passed = PassedRows.arePossible(plan) ? new PassedRows(plan) : null;
     this.collects = plan.policy().rejects().collects();
   }
 
@@ -38,6 +41,14 @@ public final class BatchEncoder {
   /** Bad data ends up in the batch's rejects or fault. Only trouble with the database is thrown. */
   public Batch encode(Chunk chunk) {
     long started = System.nanoTime();
+    if (passed != null) {
+      BatchBuilder whole = new BatchBuilder(plan, chunk);
+      start(chunk, whole);
+      if (passed.areGood(scanner)) {
+        whole.adoptChunk();
+        return whole.build(parser, System.nanoTime() - started);
+      }
+    }
     // The batch keeps the buffer, so it is sized from the last one's growth, to spare a copy.
     int expected = chunk.size() + (int) (Math.min(chunk.size(), GROWING_BYTES) * growth) + 256;
     RowBuffer out = new RowBuffer(expected);

@@ -26,8 +26,7 @@ final class BinaryRowWriter implements RowWriter {
     this.fields =
         outputs.stream().filter(o -> o.constant() == null).mapToInt(Plan.Output::field).toArray();
     this.constants = plan.constants();
-    this.encoders =
-        outputs.stream().map(o -> o.newEncoder(plan.target())).toArray(FieldEncoder[]::new);
+    this.encoders = plan.newEncoders();
     this.nulls = outputs.stream().map(Plan.Output::nulls).toArray(NullRule[]::new);
     this.longestNull = outputs.stream().mapToInt(o -> o.nulls().longest()).max().orElse(0);
   }

@@ -1,5 +1,6 @@
 package io.pgchute.core.batch;
 
+import io.pgchute.core.format.Format;
 import io.pgchute.core.format.RecordScanner;
 import io.pgchute.core.input.StreamHead;
 import io.pgchute.core.plan.Field;
@@ -38,6 +39,7 @@ final class RecordShape {
     this.checked =
         plan.outputs().stream()
             .filter(output -> output.constant() == null)
+            .filter(plan.encodedOutputs().negate())
             .flatMap(
                 output ->
                     Stream.ofNullable(plan.target().checks().get(output.column().name()))
@@ -52,7 +54,7 @@ final class RecordShape {
       return !record.quoted(0) && onlyBlanks(record);
     }
     if (keepBlankRows || count > most) {
-      return false;
+      return count == 0;
     }
     boolean anyQuoted = false;
     for (int field = 0; field < count; field++) {
@@ -126,7 +128,12 @@ final class RecordShape {
     String found = "The record has " + count + (count == 1 ? " field" : " fields");
     return count < least
         ? found + " where " + least + " are expected."
-        : found + " instead of " + most + ". A value that holds the delimiter needs quotes.";
+        : found
+            + " instead of "
+            + most
+            + (plan.head().format() == Format.CSV
+                ? ". A value that holds the delimiter needs quotes."
+                : ". A delimiter in a value needs a backslash before it.");
   }
 
   private @Nullable String columnOf(int field) {

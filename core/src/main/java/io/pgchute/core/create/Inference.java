@@ -53,6 +53,9 @@ public final class Inference {
    * stands over a column of numbers, dates or booleans.
    */
   private Outline outline() {
+    if (!head.format().mayNameFields()) {
+      return Outline.of(spec, head, sample, true);
+    }
     String header = spec.get(Option.HEADER);
     if (!header.equals("auto") || !spec.all(Option.RENAME).isEmpty()) {
       return Outline.of(spec, head, sample, !header.equals("none"));

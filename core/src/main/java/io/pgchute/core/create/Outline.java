@@ -47,6 +47,7 @@ record Outline(Plan plan, Map<String, Survey> surveys) {
 
   /** Throws a {@code LoadException} when the options do not fit the fields. */
   static Outline of(LoadSpec spec, StreamHead head, Sample sample, boolean header) {
+    boolean pins = head.format().mayNameFields();
     Optional<String> listed = spec.find(Option.COLUMNS);
     if (listed.isPresent()) {
       List<String> names =
@@ -54,7 +55,8 @@ record Outline(Plan plan, Map<String, Survey> surveys) {
               .filter(name -> name.quoted() || !name.text().equals("-"))
               .map(name -> UsableNames.of(name.text()))
               .toList();
-      return with(names, spec.with(Option.HEADER, header ? "skip" : "none"), head, sample);
+      return with(
+          names, pins ? spec.with(Option.HEADER, header ? "skip" : "none") : spec, head, sample);
     }
     List<String> first = new Renames(spec, head.firstRecord()).header();
     List<String> names =
@@ -62,7 +64,7 @@ record Outline(Plan plan, Map<String, Survey> surveys) {
             ? UsableNames.ofHeader(first)
             : IntStream.rangeClosed(1, first.size()).mapToObj(n -> "column_" + n).toList();
     LoadSpec pinned =
-        spec.get(Option.HEADER).equals("auto")
+        pins && spec.get(Option.HEADER).equals("auto")
             ? spec.with(Option.HEADER, header ? "names" : "none")
             : spec;
     Outline whole = with(names, pinned, head, sample);

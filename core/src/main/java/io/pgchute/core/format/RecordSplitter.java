@@ -1,10 +1,7 @@
 package io.pgchute.core.format;
 
-/**
- * Finds where records end without looking at their fields. Each call starts at the start of a
- * record and keeps no state from the last, so how the bytes arrived cannot matter.
- */
-public final class RecordSplitter {
+/** Finds where CSV records end without looking at their fields. */
+public final class RecordSplitter implements Splitter {
   private final Syntax syntax;
   private final long quotes;
 
@@ -18,12 +15,7 @@ public final class RecordSplitter {
     quotes = Syntax.quotePattern(dialect);
   }
 
-  /**
-   * Takes every record whose line end lies wholly before {@code to}.
-   *
-   * @param limit the end of the bytes at hand; it must exceed {@code to} unless no more will come,
-   *     because an LF may follow a CR
-   */
+  @Override
   public void takeAll(byte[] data, int from, int to, int limit) {
     int stop = to > from && to < limit && data[to - 1] == '\r' && data[to] == '\n' ? to - 1 : to;
     records = 0;
@@ -78,11 +70,7 @@ public final class RecordSplitter {
     return special == 0 ? stop : i + Words.first(special);
   }
 
-  /**
-   * Takes the first record only.
-   *
-   * @return where its line end starts, or {@code limit} when it has none yet and is not taken
-   */
+  @Override
   public int takeOne(byte[] data, int from, int limit) {
     end = from;
     records = 0;
@@ -106,21 +94,22 @@ public final class RecordSplitter {
     return i;
   }
 
-  /** The index after the last record taken. */
+  @Override
   public int end() {
     return end;
   }
 
+  @Override
   public int records() {
     return records;
   }
 
-  /** The physical lines of the records taken. */
+  @Override
   public int lines() {
     return lines;
   }
 
-  /** Whether {@link #takeOne} ran out of bytes inside quotes. */
+  @Override
   public boolean inQuotes() {
     return inQuotes;
   }

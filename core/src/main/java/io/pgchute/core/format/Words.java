@@ -86,6 +86,55 @@ final class Words {
     return end;
   }
 
+  /** The index of the first byte that is the repeated ASCII character, or {@code end}. */
+  static int indexOf(long pattern, byte[] data, int from, int end) {
+    return indexOf(pattern, pattern, pattern, data, from, end);
+  }
+
+  /** The index of the first byte that is any of three repeated ASCII characters, or {@code end}. */
+  static int indexOf(long a, long b, long c, byte[] data, int from, int end) {
+    for (int i = from; i < end; i += Long.BYTES) {
+      // A word may reach past the end, which is quicker than putting the last few bytes together.
+      long mask = matches(before(data, i, data.length), a, b, c);
+      if (mask != 0) {
+        return Math.min(i + first(mask), end);
+      }
+    }
+    return end;
+  }
+
+  /** The bytes below a space. */
+  static long controls(long word) {
+    return ~(((word & LOW_BITS) + ONES * (0x80 - ' ')) | word | LOW_BITS);
+  }
+
+  static boolean isAscii(byte[] data, int from, int end) {
+    long all = 0;
+    int i = from;
+    for (; i <= end - Long.BYTES; i += Long.BYTES) {
+      all |= at(data, i);
+    }
+    for (; i < end; i++) {
+      all |= data[i];
+    }
+    return (all & ~LOW_BITS) == 0;
+  }
+
+  /** The index after the last byte that is not a space, or {@code from}. */
+  static int trimmedEnd(byte[] data, int from, int end) {
+    int i = end;
+    for (; i - from >= Long.BYTES; i -= Long.BYTES) {
+      long others = at(data, i - Long.BYTES) ^ (ONES * ' ');
+      if (others != 0) {
+        return i - (Long.numberOfLeadingZeros(others) >>> 3);
+      }
+    }
+    while (i > from && data[i - 1] == ' ') {
+      i--;
+    }
+    return i;
+  }
+
   /** Seven bits plus 0x7f carry into the high bit unless they are zero, and never further. */
   private static long differs(long word, long pattern) {
     return ((word & LOW_BITS) ^ pattern) + LOW_BITS;

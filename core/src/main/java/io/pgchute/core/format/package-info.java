@@ -1,6 +1,6 @@
 /**
- * What a record is: the dialect, where records end, and their fields. Works on byte arrays and does
- * no I/O. Depends on {@code json} only.
+ * What a record is: each format's syntax, where records end, and their fields. Works on byte arrays
+ * and does no I/O. Depends on {@code json} and {@code result}.
  */
 @NullMarked
 package io.pgchute.core.format;

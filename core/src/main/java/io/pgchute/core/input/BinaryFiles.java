@@ -17,7 +17,7 @@ final class BinaryFiles {
     new Signature(0, "Obj\001", "an Avro file" + SAVE),
     new Signature(0, "ARROW1\0", "an Arrow file" + SAVE),
     new Signature(0, "SQLite format 3\0", "an SQLite database" + SAVE),
-    new Signature(0, "PGCOPY\n\377", "in COPY's binary format" + SAVE),
+    new Signature(0, "PGCOPY\n\377", "in COPY's binary format, not text. Add --format binary."),
     new Signature(0, "PGDMP\001", "a pg_dump archive. Restore it with pg_restore."),
     new Signature(0, "\211PNG", "a PNG image, not text."),
     new Signature(0, "\377\330\377", "a JPEG image, not text."),

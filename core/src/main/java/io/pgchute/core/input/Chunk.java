@@ -4,11 +4,12 @@ import java.nio.ByteBuffer;
 import java.util.zip.CRC32C;
 
 /**
- * Whole records of one stream, as UTF-8.
+ * Whole records of one stream: text as UTF-8, and binary records as they are.
  *
  * @param stream the index of its input within the load
  * @param sequence its number within the stream, from 0; chunk 0 starts with the first record
- * @param firstLine the physical line, from 1, on which its first record starts
+ * @param firstLine the physical line, from 1, on which its first record starts, or that record's
+ *     number in a binary format
  * @param offset where its first record starts in the decompressed, decoded stream
  * @param records how many records it holds, a header and blank lines included
  * @param data the bytes between position and limit of a heap buffer that nobody changes

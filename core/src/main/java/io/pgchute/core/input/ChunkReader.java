@@ -1,18 +1,15 @@
 package io.pgchute.core.input;
 
-import io.pgchute.core.format.CsvScanner;
 import io.pgchute.core.format.Dialect;
+import io.pgchute.core.format.Format;
 import io.pgchute.core.result.ErrorCode;
 import io.pgchute.core.result.LoadException;
 import io.pgchute.core.result.Problem;
 import io.pgchute.core.spec.LoadSpec;
-import io.pgchute.core.spec.Option;
-import io.pgchute.core.spec.Values;
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.ByteBuffer;
-import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,11 +28,12 @@ public final class ChunkReader implements AutoCloseable {
   private @Nullable IOException fault;
   private boolean drained;
 
-  private ChunkReader(Source source, InputStream in, Dialect given) {
+  private ChunkReader(Source source, InputStream in, Dialect given, boolean rawBytes) {
     this.source = source;
     stored = new StoredBytes(in);
     ReadBuffer start = new ReadBuffer(stored);
-    decompressed = Decompressed.of(start);
+    decompressed =
+        rawBytes && Decompressed.onlyStartsLikeGzip(start) ? null : Decompressed.of(start);
     hashed =
         new HashedBytes(
             decompressed == null ? start.rest() : new ReadBuffer(decompressed).blocks());
@@ -49,9 +47,13 @@ public final class ChunkReader implements AutoCloseable {
    */
   public static ChunkReader open(Source source, int stream, LoadSpec spec) {
     Dialect given = DialectOptions.of(spec).plain();
+    Optional<Format> format = FormatOptions.given(spec);
+    format.ifPresent(known -> FormatOptions.check(known, spec));
     ChunkReader reader;
     try {
-      reader = new ChunkReader(source, source.open(), given);
+      reader =
+          new ChunkReader(
+              source, source.open(), given, format.equals(Optional.of(Format.FIXED_RECORDS)));
     } catch (IOException e) {
       throw new LoadException(problem(source, StoredBytes.unreadable(e)), e);
     }
@@ -122,23 +124,11 @@ public final class ChunkReader implements AutoCloseable {
   }
 
   private void start(int stream, LoadSpec spec) throws IOException {
-    List<String> notes = new ArrayList<>();
-    ReadBuffer text = TextEncoding.decode(new ReadBuffer(hashed), spec, notes);
-    Layout layout = Sniffer.sniff(text, spec, notes);
-    Dialect dialect = layout.dialect();
-    head = new StreamHead(source.name(), dialect, List.of(), notes);
-    int chunkSize = Values.size(spec.get(Option.CHUNK_SIZE));
-    int maxRecordSize = Values.size(spec.get(Option.MAX_RECORD_SIZE));
-    chunker = new Chunker(text, dialect, stream, layout.firstLine(), chunkSize, maxRecordSize);
+    Opening opening = new Opening(source.name(), stream, spec, new ReadBuffer(hashed));
+    chunker = opening.chunker();
+    head = opening.head(null);
     first = chunker.next();
-    if (first != null) {
-      ByteBuffer data = first.data();
-      CsvScanner scanner = new CsvScanner(dialect);
-      int start = data.arrayOffset() + data.position();
-      scanner.reset(data.array(), start, start + first.size(), first.firstLine());
-      scanner.next();
-      head = new StreamHead(source.name(), dialect, StreamHead.fieldsOf(scanner), notes);
-    }
+    head = opening.head(first);
   }
 
   /** A file that changed explains any fault in it, so that is looked for first. */

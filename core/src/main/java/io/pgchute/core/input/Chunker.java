@@ -2,32 +2,57 @@ package io.pgchute.core.input;
 
 import io.pgchute.core.format.Dialect;
 import io.pgchute.core.format.RecordSplitter;
+import io.pgchute.core.format.Splitter;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Cuts text into chunks of whole records. Invariant 6, timing decides nothing: a fault is thrown
- * only when its record is the first one left, so every record before it has been delivered.
+ * Cuts an input into chunks of whole records. Invariant 6, timing decides nothing: a fault is
+ * thrown only when its record is the first one left, so every record before it has been delivered.
  */
 final class Chunker {
   private static final int CRLF = 2;
 
+  /** The most bytes of a chunk of several records, and of one record. */
+  record Sizes(int chunk, int record) {}
+
   private final ReadBuffer text;
-  private final RecordSplitter splitter;
+  private final Splitter splitter;
+  private final @Nullable DumpGuard guard;
   private final int stream;
   private final int chunkSize;
   private final int maxRecordSize;
   private long sequence;
   private long line;
+  private long toSkip;
+  private boolean ended;
 
   Chunker(
       ReadBuffer text, Dialect dialect, int stream, long line, int chunkSize, int maxRecordSize) {
+    this(
+        text, new RecordSplitter(dialect), null, stream, line, new Sizes(chunkSize, maxRecordSize));
+  }
+
+  Chunker(
+      ReadBuffer text,
+      Splitter splitter,
+      @Nullable DumpGuard guard,
+      int stream,
+      long line,
+      Sizes sizes) {
     this.text = text;
-    this.splitter = new RecordSplitter(dialect);
+    this.splitter = splitter;
+    this.guard = guard;
     this.stream = stream;
     this.line = line;
-    this.chunkSize = chunkSize;
-    this.maxRecordSize = maxRecordSize;
+    this.chunkSize = sizes.chunk();
+    this.maxRecordSize = sizes.record();
+  }
+
+  /** Makes it pass over that many records before its first chunk. */
+  Chunker after(long records) {
+    toSkip = records;
+    return this;
   }
 
   /** The line on which the next chunk starts. */
@@ -36,6 +61,13 @@ final class Chunker {
   }
 
   @Nullable Chunk next() throws IOException {
+    for (; toSkip > 0; toSkip--) {
+      toSkip = oneRecord(1) == null ? 0 : toSkip;
+      sequence = 0;
+    }
+    if (ended) {
+      return null;
+    }
     text.fill(chunkSize + 1);
     int stop = text.start() + Math.min(chunkSize, text.available());
     int end = text.start();
@@ -49,16 +81,25 @@ final class Chunker {
       records += splitter.records();
       lines += splitter.lines();
     } while (splitter.records() > 0);
-    return records > 0 ? cut(end, records, lines) : oneRecord();
+    return records > 0 ? cut(end, records, lines) : oneRecord(chunkSize + 1);
   }
 
   /** A record that is larger than a chunk, or the last and without a line end, or at fault. */
-  private @Nullable Chunk oneRecord() throws IOException {
+  private @Nullable Chunk oneRecord(int wanted) throws IOException {
     int most = maxRecordSize + CRLF;
-    boolean more = text.fill(Math.min(chunkSize + 1, most));
+    boolean more = text.fill(Math.max(Splitter.LONGEST_END_MARKER, Math.min(wanted, most)));
+    int marker = splitter.endMarker(text.data(), text.start(), text.limit());
+    if (marker > 0) {
+      endAfter(marker);
+      return null;
+    }
     while (true) {
       int limit = text.start() + Math.min(text.available(), most);
       int lineEnd = splitter.takeOne(text.data(), text.start(), limit);
+      String damage = splitter.damage();
+      if (damage != null) {
+        throw InputFault.ofRecord(damage);
+      }
       if (lineEnd - text.start() > maxRecordSize) {
         throw tooLarge();
       }
@@ -82,7 +123,24 @@ final class Chunker {
           "A quote opens in this record and never closes. If the file is whole and its quotes are"
               + " data, add --quote none; if backslashes mark them, add --escape '\\'.");
     }
+    String cutShort = splitter.cutShort(text.available());
+    if (cutShort != null) {
+      throw InputFault.ofRecord(cutShort);
+    }
     return text.available() == 0 ? null : cut(text.limit(), 1, 0);
+  }
+
+  /** Invariant 7, every record is accounted for: COPY would drop what follows an end marker. */
+  private void endAfter(int marker) throws IOException {
+    text.skip(marker);
+    for (; text.fill(1); text.skip(1)) {
+      String surplus = splitter.afterEnd(text.data()[text.start()]);
+      if (surplus != null) {
+        throw InputFault.ofRecord(surplus);
+      }
+    }
+    text.throwIfFailed();
+    ended = true;
   }
 
   private InputFault tooLarge() {
@@ -95,7 +153,19 @@ final class Chunker {
             : "The record is larger than " + maxRecordSize + " bytes. Raise --max-record-size.");
   }
 
-  private Chunk cut(int end, int records, int lines) {
+  private Chunk cut(int end, int records, int lines) throws InputFault {
+    int suspect = guard == null ? -1 : guard.suspect(text.data(), text.start(), end);
+    if (guard == null || suspect < 0) {
+      return take(end, records, lines);
+    }
+    splitter.takeAll(text.data(), text.start(), suspect, text.limit());
+    if (splitter.records() == 0) {
+      throw guard.fault();
+    }
+    return take(splitter.end(), splitter.records(), splitter.lines());
+  }
+
+  private Chunk take(int end, int records, int lines) {
     long firstLine = line;
     long offset = text.offset();
     line += lines;

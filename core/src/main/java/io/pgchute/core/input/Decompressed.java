@@ -36,6 +36,11 @@ final class Decompressed extends BulkStream {
     return null;
   }
 
+  /** A record's first number may happen to be gzip's two bytes, but hardly its method and flags. */
+  static boolean onlyStartsLikeGzip(ReadBuffer stored) {
+    return stored.peek(4).matches("(?s)\037\213(?!\010[\\x00-\\x1f]).*");
+  }
+
   @Override
   int readSome(byte[] into, int offset, int length) throws IOException {
     try {

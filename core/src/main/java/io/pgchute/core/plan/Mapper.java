@@ -2,6 +2,8 @@ package io.pgchute.core.plan;
 
 import io.pgchute.core.db.Column;
 import io.pgchute.core.db.Names;
+import io.pgchute.core.format.Format;
+import io.pgchute.core.input.StreamHead;
 import io.pgchute.core.result.ErrorCode;
 import io.pgchute.core.result.LoadException;
 import io.pgchute.core.result.Text;
@@ -19,9 +21,12 @@ import java.util.stream.IntStream;
 /** Maps a stream's fields to columns: by {@code --columns}, by its header, or by position. */
 final class Mapper {
   private static final Pattern NUMBER_OR_DATE = Pattern.compile("(?s)\\s*[-+.]*\\d.*");
+  private static final String PASSED_HEADER =
+      "Passed over the first line as a header. If it is a row, add --header none.";
 
   private final Target target;
   private final LoadSpec spec;
+  private final StreamHead head;
   private final List<String> first;
   private final ColumnFinder finder;
   private final Set<Column> constant;
@@ -29,17 +34,43 @@ final class Mapper {
   private final List<String> renamed;
   private final List<String> notes = new ArrayList<>();
 
-  Mapper(Target target, LoadSpec spec, List<String> firstRecord) {
+  Mapper(Target target, LoadSpec spec, StreamHead head) {
     this.target = target;
     this.spec = spec;
-    this.first = firstRecord;
+    this.head = head;
+    this.first = head.firstRecord();
     this.finder = new ColumnFinder(target);
     this.constant = Constants.of(target, spec).keySet();
-    this.renames = new Renames(spec, firstRecord);
+    this.renames = new Renames(spec, first);
     this.renamed = renames.header();
   }
 
   Mapping map() {
+    return head.format().mayNameFields() ? byFirstLine() : byFormat();
+  }
+
+  /** A layout names the fields, and those of COPY binary have no names. */
+  private Mapping byFormat() {
+    Optional<String> listed = spec.find(Option.COLUMNS);
+    if (!renames.isEmpty() && listed.isPresent()) {
+      throw wrong("--rename and --columns cannot be used together.");
+    }
+    boolean named = head.format() != Format.BINARY;
+    List<Field> fields =
+        listed
+            .map(this::byList)
+            .orElseGet(() -> named ? byName(finder.createdFrom(renamed)) : byPosition());
+    checkStored(fields);
+    Constants.checkApart(constant, fields);
+    String header = spec.get(Option.HEADER);
+    boolean seen = header.equals("auto") && head.headed();
+    if (seen) {
+      notes.add(PASSED_HEADER);
+    }
+    return new Mapping(fields, seen || header.equals("skip"), false, notes);
+  }
+
+  private Mapping byFirstLine() {
     String header = spec.get(Option.HEADER);
     boolean auto = header.equals("auto");
     Optional<String> listed = spec.find(Option.COLUMNS);
@@ -93,6 +124,13 @@ final class Mapper {
         fields.add(new Field.Dropped());
       } else if (name.isBlank()) {
         fields.add(new Field.Empty());
+      } else if (hasLayout()) {
+        throw wrong(
+            "--layout names "
+                + Text.quoted(name)
+                + ", but "
+                + finder.listing()
+                + ". Name a field - to drop it.");
       } else {
         throw wrong(
             "The header names "
@@ -142,7 +180,7 @@ final class Mapper {
           "The first line could be a header or a row, since only some of its fields name columns."
               + " Add --header skip to pass over it, or --header none to load it.");
     }
-    notes.add("Passed over the first line as a header. If it is a row, add --header none.");
+    notes.add(PASSED_HEADER);
   }
 
   private List<Field> byPosition() {
@@ -157,8 +195,11 @@ final class Mapper {
               + (finder.listing() + ". Say what each field is with --columns."));
     }
     (hasAll ? all : writable).forEach(column -> fields.add(into(column)));
-    return fitted(
-        fields, finder.listing() + ". Add a header or --columns, or check --delimiter and --skip.");
+    String advice =
+        head.format() == Format.BINARY
+            ? "Add --columns."
+            : "Add a header or --columns, or check --delimiter and --skip.";
+    return fitted(fields, finder.listing() + ". " + advice);
   }
 
   /** Allows for a delimiter at the end of every line; any other surplus or lack is an error. */
@@ -169,9 +210,13 @@ final class Mapper {
       while (fields.size() < first.size()) {
         fields.add(new Field.Empty());
       }
-    } else if (surplus != 0 && !spec.get(Option.HEADER).equals("skip")) {
+    } else if (surplus != 0 && (hasLayout() || !spec.get(Option.HEADER).equals("skip"))) {
       String count = first.size() == 1 ? "1 field" : first.size() + " fields";
-      throw wrong("The first line has " + count + ", but " + expectation);
+      String subject =
+          hasLayout()
+              ? "The layout"
+              : head.format() == Format.BINARY ? "The first row" : "The first line";
+      throw wrong(subject + " has " + count + ", but " + expectation);
     }
     return fields;
   }
@@ -179,6 +224,10 @@ final class Mapper {
   /** The columns that {@code --set} leaves to the file. */
   private List<Column> unset() {
     return target.columns().stream().filter(column -> !constant.contains(column)).toList();
+  }
+
+  private boolean hasLayout() {
+    return head.format() == Format.FIXED || head.format() == Format.FIXED_RECORDS;
   }
 
   private boolean emptyFrom(int index) {
@@ -201,7 +250,11 @@ final class Mapper {
             .toList();
     if (!lacking.isEmpty()) {
       String names = Text.shortened(String.join(", ", lacking), 500);
-      notes.add("The header lacks " + names + ", so new rows get the default there.");
+      notes.add(
+          (hasLayout() ? "The layout" : "The header")
+              + " lacks "
+              + names
+              + ", so new rows get the default there.");
     }
   }
 

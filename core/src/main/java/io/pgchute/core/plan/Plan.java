@@ -7,8 +7,9 @@ import io.pgchute.core.encode.FieldEncoder;
 import io.pgchute.core.encode.Notation;
 import io.pgchute.core.encode.Spelling;
 import io.pgchute.core.encode.ValueRules;
-import io.pgchute.core.format.CsvScanner;
+import io.pgchute.core.format.Format;
 import io.pgchute.core.format.RecordScanner;
+import io.pgchute.core.input.FormatOptions;
 import io.pgchute.core.input.StreamHead;
 import io.pgchute.core.result.Text;
 import io.pgchute.core.spec.LoadSpec;
@@ -20,6 +21,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
+import java.util.function.IntPredicate;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -29,6 +32,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param outputs the stored fields, in the order that COPY gets them
  * @param binary false when a column's type forces text COPY
+ * @param keepBlankRows always so outside CSV, where the scanner tells blank lines from rows
  * @param fingerprint invariant 4, batches are a cache: a batch is used only by a plan with the same
  *     one, because binary COPY would take another type's bytes of the same width without complaint
  */
@@ -41,7 +45,8 @@ public record Plan(
     boolean keepBlankRows,
     List<String> notes,
     UUID fingerprint,
-    RowPolicy policy) {
+    RowPolicy policy,
+    LoadSpec spec) {
 
   /** Raise it whenever a correction changes what a chunk encodes to, to void older batches. */
   private static final int ENCODING_REVISION = 2;
@@ -97,15 +102,24 @@ public record Plan(
         keepBlankRows,
         notes,
         fingerprint,
-        RowPolicy.STRICT);
+        RowPolicy.STRICT,
+        LoadSpec.EMPTY);
   }
 
   /** Throws a {@code LoadException}, without a place, when fields and columns do not fit. */
   public static Plan of(Target target, LoadSpec spec, StreamHead head) {
-    Mapping mapping = new Mapper(target, spec, head.firstRecord()).map();
-    List<Output> outputs = outputs(target, spec.forFile(head.name()), mapping);
+    Format format = head.format();
+    Mapping mapping =
+        format == Format.JSONL
+            ? new KeyMapper(target, spec, head).map()
+            : new Mapper(target, spec, head).map();
+    List<Output> outputs = outputs(target, spec.forFile(head.name()), mapping, format);
     List<String> notes = new ArrayList<>(mapping.notes());
-    Optional<String> whyText = outputs.stream().flatMap(o -> whyText(o).stream()).findFirst();
+    Optional<String> whyText =
+        outputs.stream()
+            .flatMap(o -> whyText(o).stream())
+            .findFirst()
+            .filter(why -> format != Format.BINARY);
     whyText.ifPresent(notes::add);
     return new Plan(
         target,
@@ -113,14 +127,29 @@ public record Plan(
         mapping,
         outputs,
         whyText.isEmpty(),
-        spec.isOn(Option.KEEP_BLANK_ROWS),
+        spec.isOn(Option.KEEP_BLANK_ROWS) || format != Format.CSV,
         notes,
         fingerprint(target, spec, head),
-        RowPolicy.of(spec));
+        RowPolicy.of(spec),
+        spec);
   }
 
   public RecordScanner newScanner() {
-    return new CsvScanner(head.dialect());
+    return Scanners.of(this);
+  }
+
+  /** Which outputs the scanner gives in their column's binary form, and not as text. */
+  public Predicate<Output> encodedOutputs() {
+    IntPredicate fields = Scanners.encodedFields(this);
+    return output -> output.constant() == null && fields.test(output.field());
+  }
+
+  /** One for each output. */
+  public FieldEncoder[] newEncoders() {
+    Predicate<Output> encoded = encodedOutputs();
+    return outputs.stream()
+        .map(output -> encoded.test(output) ? Scanners.AS_IT_IS : output.newEncoder(target))
+        .toArray(FieldEncoder[]::new);
   }
 
   /** Whether a NULL in a NOT NULL column is found while parsing, so that it can be a reject. */
@@ -156,9 +185,13 @@ public record Plan(
     return "COPY " + target.table().sql() + " (" + columns + ") FROM STDIN (FORMAT " + format + ")";
   }
 
-  private static List<Output> outputs(Target target, LoadSpec spec, Mapping mapping) {
-    List<String> nullTexts = spec.all(Option.NULL).isEmpty() ? List.of("") : spec.all(Option.NULL);
-    boolean emptyIsNull = nullTexts.contains("") && !spec.get(Option.QUOTING).equals("copy");
+  private static List<Output> outputs(
+      Target target, LoadSpec spec, Mapping mapping, Format format) {
+    List<String> nullTexts = FormatOptions.nullTexts(format, spec);
+    boolean emptyIsNull =
+        nullTexts.contains("")
+            && !spec.get(Option.QUOTING).equals("copy")
+            && (format == Format.CSV || format == Format.FIXED_RECORDS);
     Set<Column> forceNull = named(target, spec, Option.FORCE_NULL);
     Set<Column> forceNotNull = named(target, spec, Option.FORCE_NOT_NULL);
     Map<Column, Notation> notations = Notations.of(target, spec, mapping.fields());
@@ -168,7 +201,11 @@ public record Plan(
         Column column = stored.column();
         boolean unquoted = !forceNotNull.contains(column);
         boolean quotedEmpty = emptyIsNull && unquoted && column.type().refusesEmptyText();
-        NullRule nulls = new NullRule(nullTexts, unquoted, forceNull.contains(column), quotedEmpty);
+        List<String> texts =
+            format == Format.JSONL && KeyMapper.isJson(column.type())
+                ? List.of("", "null")
+                : nullTexts;
+        NullRule nulls = new NullRule(texts, unquoted, forceNull.contains(column), quotedEmpty);
         outputs.add(new Output(i, column, nulls, null, notations.get(column)));
       }
     }

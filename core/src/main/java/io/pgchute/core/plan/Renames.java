@@ -3,6 +3,7 @@ package io.pgchute.core.plan;
 import io.pgchute.core.spec.LoadSpec;
 import io.pgchute.core.spec.Option;
 import io.pgchute.core.spec.Values;
+import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -36,7 +37,11 @@ public final class Renames {
         .findFirst();
   }
 
-  private String renamed(String name) {
+  Collection<String> targets() {
+    return renames.values();
+  }
+
+  String renamed(String name) {
     String exact = renames.get(name);
     if (exact != null) {
       return exact;

@@ -34,7 +34,24 @@ public enum Option {
       "0",
       "How many bad rows are set aside in a reject file. One more fails the load."),
 
-  FORMAT(Group.FILE, "format", Kind.oneOf("csv"), "csv", "The format of the input."),
+  FORMAT(
+      Group.FILE,
+      "format",
+      Kind.oneOf("csv", "text", "binary", "fixed", "jsonl"),
+      null,
+      "text and binary are COPY's. By default told from the name and the content."),
+  LAYOUT(
+      Group.FILE,
+      "layout",
+      Kind.text("NAME:WIDTH,..."),
+      null,
+      "The fields of fixed-width lines, or with types such as id:INTEGER(4), of binary records."),
+  STRIDE(
+      Group.FILE,
+      "stride",
+      Kind.SIZE,
+      null,
+      "The length of a fixed record, line end included. By default where its layout ends."),
   DELIMITER(
       Group.FILE,
       "delimiter",

@@ -1,20 +1,29 @@
 package io.pgchute.topics.client;
 
+import io.pgchute.core.format.CopyBinary;
+import io.pgchute.core.format.Format;
 import io.pgchute.core.input.Chunk;
 import io.pgchute.core.pipeline.Chunks;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 
-/** Chunks as one stream of bytes again, after a number of empty lines. */
+/** Chunks as one file again, with empty lines or records in place of those that were skipped. */
 final class JoinedChunks extends InputStream {
   private final Chunks chunks;
-  private long emptyLines;
-  private ByteBuffer current = ByteBuffer.allocate(0);
+  private final boolean copyBinary;
+  private final byte filler;
+  private long fillers;
+  private ByteBuffer current;
+  private boolean ended;
 
-  JoinedChunks(Chunks chunks, long emptyLines) {
+  /** The skipped lines or records take that many bytes. */
+  JoinedChunks(Chunks chunks, Format format, long fillers) {
     this.chunks = chunks;
-    this.emptyLines = emptyLines;
+    this.copyBinary = format == Format.BINARY;
+    this.filler = (byte) (format.isBinary() ? 0 : '\n');
+    this.fillers = fillers;
+    this.current = ByteBuffer.wrap(copyBinary ? CopyBinary.header() : new byte[0]);
   }
 
   @Override
@@ -25,18 +34,22 @@ final class JoinedChunks extends InputStream {
 
   @Override
   public int read(byte[] into, int from, int most) {
-    if (emptyLines > 0) {
-      int count = (int) Math.min(most, emptyLines);
-      Arrays.fill(into, from, from + count, (byte) '\n');
-      emptyLines -= count;
+    if (fillers > 0 && !current.hasRemaining()) {
+      int count = (int) Math.min(most, fillers);
+      Arrays.fill(into, from, from + count, filler);
+      fillers -= count;
       return count;
     }
     while (!current.hasRemaining()) {
-      Chunk chunk = chunks.next();
-      if (chunk == null) {
+      if (ended) {
         return -1;
       }
-      current = chunk.data().duplicate();
+      Chunk chunk = chunks.next();
+      ended = chunk == null;
+      current =
+          chunk != null
+              ? chunk.data().duplicate()
+              : ByteBuffer.wrap(copyBinary ? CopyBinary.trailer() : new byte[0]);
     }
     int count = Math.min(most, current.remaining());
     current.get(into, from, count);

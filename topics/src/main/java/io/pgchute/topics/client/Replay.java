@@ -1,5 +1,6 @@
 package io.pgchute.topics.client;
 
+import io.pgchute.core.input.FormatOptions;
 import io.pgchute.core.input.Source;
 import io.pgchute.core.result.ErrorCode;
 import io.pgchute.core.result.LoadException;
@@ -48,7 +49,10 @@ final class Replay {
           new ReplayedFile(replay, i, seal.manifest().streams().get(i), original, overrides));
     }
     return new Load(
-        UUID.randomUUID(), inherited(original).overriddenBy(overrides), sources, loadId);
+        UUID.randomUUID(),
+        FormatOptions.overridden(inherited(original), overrides),
+        sources,
+        loadId);
   }
 
   /**

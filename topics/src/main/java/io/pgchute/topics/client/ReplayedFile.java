@@ -1,8 +1,12 @@
 package io.pgchute.topics.client;
 
 import io.pgchute.core.format.Dialect;
+import io.pgchute.core.format.Format;
 import io.pgchute.core.input.Chunk;
 import io.pgchute.core.input.Content;
+import io.pgchute.core.input.FormatOptions;
+import io.pgchute.core.input.LayoutOption;
+import io.pgchute.core.input.StreamHead;
 import io.pgchute.core.pipeline.Chunks;
 import io.pgchute.core.result.ErrorCode;
 import io.pgchute.core.result.LoadException;
@@ -10,12 +14,12 @@ import io.pgchute.core.result.Problem;
 import io.pgchute.core.seal.StreamSummary;
 import io.pgchute.core.spec.LoadSpec;
 import io.pgchute.core.spec.Option;
-import io.pgchute.core.spec.Values;
 import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
 import java.util.Objects;
 import java.util.OptionalLong;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /**
  * A file that now exists only as chunks. They go out again as they are, unless an override changes
@@ -25,6 +29,8 @@ final class ReplayedFile implements Chunks.Presplit {
   private static final Set<Option> SPLITTING =
       Set.of(
           Option.FORMAT,
+          Option.LAYOUT,
+          Option.STRIDE,
           Option.DELIMITER,
           Option.QUOTE,
           Option.ESCAPE,
@@ -35,11 +41,15 @@ final class ReplayedFile implements Chunks.Presplit {
           Option.MAX_RECORD_SIZE);
   private static final int UTF8_MARK = 3;
 
+  /** The line that ends COPY text is in no chunk. */
+  private static final int TEXT_END_MARKER = 4;
+
   private final Replay replay;
   private final int stream;
   private final StreamSummary summary;
   private final LoadSpec original;
   private final LoadSpec overrides;
+  private Format published = Format.CSV;
 
   ReplayedFile(
       Replay replay, int stream, StreamSummary summary, LoadSpec original, LoadSpec overrides) {
@@ -64,49 +74,86 @@ final class ReplayedFile implements Chunks.Presplit {
     return OptionalLong.of(summary.tally().bytes());
   }
 
-  /** The text, with empty lines in place of the skipped ones, so that line numbers hold. */
+  /** The file, with empty lines or records in place of the skipped ones, so that numbers hold. */
   @Override
   public InputStream open() {
-    return new JoinedChunks(stored(), skippedLines());
+    int size =
+        switch (published) {
+          case BINARY -> Short.BYTES;
+          case FIXED_RECORDS -> LayoutOption.of(original).length();
+          default -> 1;
+        };
+    return new JoinedChunks(stored(), published, skippedLines() * size);
   }
 
   @Override
   public Chunks chunks(int index, LoadSpec spec) {
-    if (summary.tally().chunks() == 0 || SPLITTING.stream().noneMatch(this::isOverridden)) {
+    boolean splits = SPLITTING.stream().anyMatch(this::isOverridden);
+    boolean fitsAny =
+        Stream.of(Format.values())
+            .allMatch(f -> FormatOptions.usableFor(f, overrides).equals(overrides));
+    if (summary.tally().chunks() == 0 || (!splits && fitsAny)) {
       return stored();
     }
-    LoadSpec pinned;
+    StreamHead head;
+    Chunk first;
     try (StoredChunks start = stored()) {
-      Chunk first = Objects.requireNonNull(start.next());
-      if (isOverridden(Option.ENCODING) && wasDecoded(first)) {
-        throw refusal("it was decoded before it was published, so --encoding cannot change");
-      }
-      pinned = asPublished(start.head().dialect());
+      first = Objects.requireNonNull(start.next());
+      head = start.head();
     }
-    LoadSpec again = spec.overriddenBy(pinned).overriddenBy(overrides);
+    published = head.format();
+    if (!splits) {
+      FormatOptions.check(published, spec);
+      return stored();
+    }
+    Format wanted = FormatOptions.given(spec).orElse(published);
+    checkPossible(wanted, spec, first);
+    LoadSpec again = spec.overriddenBy(asPublished(head, wanted)).overriddenBy(overrides);
     return Chunks.splitCopy(this, index, again, summary.content());
   }
 
+  private void checkPossible(Format wanted, LoadSpec spec, Chunk first) {
+    if (wanted != published && (wanted.isBinary() || published.isBinary())) {
+      throw refusal("it was published as " + published.title() + ", not " + wanted.title());
+    }
+    if (wanted == Format.FIXED_RECORDS
+        && skippedLines() > 0
+        && LayoutOption.of(spec).length() != LayoutOption.of(original).length()) {
+      throw refusal("its first records were skipped, so their length cannot change");
+    }
+    if (isOverridden(Option.ENCODING) && !published.isBinary() && wasDecoded(first)) {
+      throw refusal("it was decoded before it was published, so --encoding cannot change");
+    }
+  }
+
   /** What was sniffed from lines that are gone, or applied to the bytes already. */
-  private LoadSpec asPublished(Dialect dialect) {
+  private LoadSpec asPublished(StreamHead head, Format wanted) {
     LoadSpec pinned =
         LoadSpec.EMPTY
-            .with(Option.SKIP, Long.toString(skippedLines()))
-            .with(Option.ENCODING, "UTF-8")
+            .with(Option.FORMAT, wanted.option())
+            .with(Option.SKIP, Long.toString(skippedLines()));
+    pinned = published.isBinary() ? pinned : pinned.with(Option.ENCODING, "UTF-8");
+    if (wanted != published) {
+      return pinned;
+    }
+    Dialect dialect = head.dialect();
+    pinned =
+        pinned
             .with(Option.DELIMITER, text(dialect.delimiter()))
             .with(Option.QUOTE, dialect.hasQuote() ? text(dialect.quote()) : "none");
     boolean ownEscape = dialect.escape() != dialect.quote() && !isOverridden(Option.QUOTE);
-    return ownEscape ? pinned.with(Option.ESCAPE, text(dialect.escape())) : pinned;
+    return FormatOptions.usableFor(
+        wanted, ownEscape ? pinned.with(Option.ESCAPE, text(dialect.escape())) : pinned);
   }
 
   private boolean wasDecoded(Chunk first) {
     Content content = summary.content();
     long lost = content == null ? 0 : content.size() - first.offset() - summary.tally().bytes();
-    return (lost != 0 && lost != UTF8_MARK)
-        || original
-            .find(Option.ENCODING)
-            .filter(name -> !Values.charset(name).equals(StandardCharsets.UTF_8))
-            .isPresent();
+    boolean explained =
+        published == Format.TEXT
+            ? lost >= 0 && lost <= UTF8_MARK + TEXT_END_MARKER
+            : lost == 0 || lost == UTF8_MARK;
+    return !explained || !FormatOptions.charset(original).equals(StandardCharsets.UTF_8);
   }
 
   private StoredChunks stored() {

@@ -1,0 +1,128 @@
+package io.pgchute.core.input;
+
+import io.pgchute.core.format.Dialect;
+import io.pgchute.core.format.Format;
+import io.pgchute.core.result.ErrorCode;
+import io.pgchute.core.result.LoadException;
+import io.pgchute.core.spec.LoadSpec;
+import io.pgchute.core.spec.Option;
+import io.pgchute.core.spec.Values;
+import java.nio.charset.Charset;
+import java.nio.charset.StandardCharsets;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/** Which format the options ask for, and which options each format has a use for. */
+public final class FormatOptions {
+  static final String TEXT_NULL = "\\N";
+
+  private FormatOptions() {}
+
+  /** The format that the options settle, if they do. */
+  public static Optional<Format> given(LoadSpec spec) {
+    boolean laidOut = has(spec, Option.LAYOUT) || has(spec, Option.STRIDE);
+    return spec.find(Option.FORMAT)
+        .or(() -> laidOut ? Optional.of(Format.FIXED.label()) : Optional.empty())
+        .map(Format::ofLabel)
+        .map(f -> f == Format.FIXED && LayoutOption.of(spec).binary() ? Format.FIXED_RECORDS : f);
+  }
+
+  /** The options without those that mean nothing for the format. */
+  public static LoadSpec usableFor(Format format, LoadSpec spec) {
+    Option[] unusable =
+        spec.given().keySet().stream().filter(o -> !fits(format, o, spec)).toArray(Option[]::new);
+    return spec.without(unusable);
+  }
+
+  /** The options with overrides, less those that an overriding format has no use for. */
+  public static LoadSpec overridden(LoadSpec spec, LoadSpec overrides) {
+    LoadSpec merged = spec.overriddenBy(overrides);
+    if (has(overrides, Option.LAYOUT) && !has(overrides, Option.FORMAT)) {
+      merged = merged.without(Option.FORMAT);
+    } else if (!has(overrides, Option.FORMAT)) {
+      return merged;
+    }
+    return usableFor(given(merged).orElseThrow(), merged).overriddenBy(overrides);
+  }
+
+  /** The fields that are NULL, unless a scanner reports them as quoted. */
+  public static List<String> nullTexts(Format format, LoadSpec spec) {
+    if (has(spec, Option.NULL)) {
+      return spec.all(Option.NULL);
+    }
+    return List.of(format == Format.TEXT ? TEXT_NULL : "");
+  }
+
+  /** The character set of the file, unless a byte order mark says more. */
+  public static Charset charset(LoadSpec spec) {
+    return spec.find(Option.ENCODING).map(Values::charset).orElse(StandardCharsets.UTF_8);
+  }
+
+  /** Throws a {@link LoadException} for an option that would otherwise be ignored. */
+  public static void check(Format format, LoadSpec spec) {
+    for (Option option : spec.given().keySet()) {
+      if (!fits(format, option, spec)) {
+        String value = option == Option.HEADER ? " " + spec.get(option) : "";
+        throw usage(
+            ("--" + option.key() + value + " does not apply to " + format.title())
+                + ". Leave it out, or name another --format.");
+      }
+    }
+  }
+
+  /** The dialect of a head that is not CSV, where only COPY text has a use for the delimiter. */
+  static Dialect dialect(byte delimiter) {
+    return new Dialect(
+        delimiter, Dialect.NONE, Dialect.NONE, Dialect.Quoting.STANDARD, Dialect.Padding.NONE);
+  }
+
+  /** The delimiter of COPY text, under COPY's own restrictions. */
+  static byte textDelimiter(LoadSpec spec, byte usual) {
+    byte delimiter = spec.find(Option.DELIMITER).map(Values::character).orElse(usual);
+    if (String.valueOf((char) delimiter).matches("[\\\\.a-z0-9]")) {
+      throw usage(
+          "In COPY text, --delimiter cannot be a backslash, a full stop, a digit or a small"
+              + " letter.");
+    }
+    for (String text : nullTexts(Format.TEXT, spec)) {
+      if (text.chars().anyMatch(c -> c == delimiter || c == '\n' || c == '\r')) {
+        throw usage("In COPY text, --null cannot hold the delimiter or a line end.");
+      }
+    }
+    return delimiter;
+  }
+
+  static boolean has(LoadSpec spec, Option option) {
+    return !spec.all(option).isEmpty() && (!option.isFlag() || spec.isOn(option));
+  }
+
+  static LoadException usage(String message) {
+    return new LoadException(ErrorCode.USAGE, message);
+  }
+
+  private static boolean fits(Format format, Option option, LoadSpec spec) {
+    return !has(spec, option) || formatsOf(option, spec).contains(format);
+  }
+
+  private static Set<Format> formatsOf(Option option, LoadSpec spec) {
+    return switch (option) {
+      case QUOTE, ESCAPE, QUOTING -> EnumSet.of(Format.CSV);
+      case DELIMITER -> EnumSet.of(Format.CSV, Format.TEXT);
+      case LAYOUT, STRIDE -> EnumSet.of(Format.FIXED, Format.FIXED_RECORDS);
+      case NULL, DECIMAL_COMMA -> EnumSet.of(Format.CSV, Format.TEXT, Format.FIXED);
+      case FORCE_NULL -> EnumSet.of(Format.CSV, Format.JSONL);
+      case FORCE_NOT_NULL, KEEP_BLANK_ROWS -> EnumSet.of(Format.CSV, Format.FIXED);
+      case ENCODING, RENAME, IGNORE_EXTRA_COLUMNS, TIMEZONE, DATE_ORDER, DATE_FORMAT, CREATE ->
+          EnumSet.complementOf(EnumSet.of(Format.BINARY));
+      case HEADER ->
+          switch (spec.get(option)) {
+            case "names" -> EnumSet.of(Format.CSV, Format.TEXT);
+            case "skip" -> EnumSet.of(Format.CSV, Format.TEXT, Format.FIXED);
+            default -> EnumSet.allOf(Format.class);
+          };
+      default -> EnumSet.allOf(Format.class);
+    };
+  }
+}
