@@ -113,8 +113,7 @@ class CurrentWorkerIT extends OnAnyWorker {
           ("create schema shop; create schema hr; grant usage on schema shop, hr to " + role)
               + ("; alter role " + role + " set search_path = public, hr")
               + "; create sequence shop.calls; grant usage on shop.calls to public"
-              + "; create function shop.f(int, text) returns bigint"
-              + " language sql as $$select nextval('shop.calls')$$");
+              + "; create function shop.f(int, text) returns record" + " language sql as $$select nextval('shop.calls'), $2$$");
       List.of("shop.in_a", "shop.in_b", "shop.in_c", "shop.prices", "shop.\"IN_D\"", "hr.in_pay")
           .forEach(site::createTable);
       site.run(site.connector("narrow", Map.of("tables.allowed", "shop.in_*, public.*")));
@@ -167,7 +166,7 @@ class CurrentWorkerIT extends OnAnyWorker {
         value = {
           "narrow | 'mode': 'replace'  | --mode",
           "wide   | 'mode': 'replace'  | --mode",
-          "narrow | 'filter': 'shop.f' | filter",
+          
           "wide   | 'create': 'true'   | create"
         })
     void whatThisReleaseLacksFailsItsLoad(String connector, String option, String words)
@@ -177,6 +176,14 @@ class CurrentWorkerIT extends OnAnyWorker {
       assertThat(result.state()).isEqualTo(LoadState.FAILED);
       assertThat(result.error().message()).contains(words);
       assertThat(site.contents("shop.in_c")).isEqualTo("0|∅|0");
+      }
+
+    @Test
+    void functionIsNotCalledUnlessListed() throws Exception {
+      LoadResult result = load("wide", "{'table': 'shop.in_c', 'filter': 'shop.f'}");
+
+      assertThat(result.error().code()).isEqualTo(ErrorCode.NOT_ALLOWED);
+      assertThat(result.error().message()).contains("function shop.f", "functions.allowed");
       assertThat(site.database.value("select is_called from shop.calls")).isEqualTo("f");
     }
   }

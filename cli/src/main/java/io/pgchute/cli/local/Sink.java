@@ -12,7 +12,8 @@ final class Sink {
   private Sink() {}
 
   /**
-   * A connector that allows every table and mode: whoever can reach the stack is on this machine.
+   * A connector that allows every table, mode and function: whoever can reach the stack is on this
+   * machine.
    *
    * @param connection a reference to the connection string, so that no password is in the settings
    */
@@ -26,6 +27,7 @@ final class Sink {
     sink.put("connection.url", connection);
     sink.put("tables.allowed", "*.*");
     sink.put("modes.allowed", "*");
+    sink.put("functions.allowed", "*");
     start.ifPresent(from -> sink.put("start.from", from.name().toLowerCase(Locale.ROOT)));
     kafka.client().forEach((key, value) -> sink.put("kafka." + key, value));
     for (String part : List.of("key", "value", "header")) {

@@ -16,14 +16,17 @@ public final class Allowance {
   private final String connector;
   private final List<NamePattern> tables;
   private final List<String> modes;
+  private final List<NamePattern> functions;
 
-  Allowance(String connector, List<NamePattern> tables, List<String> modes) {
+  Allowance(
+      String connector, List<NamePattern> tables, List<String> modes, List<NamePattern> functions) {
     this.connector = connector;
     this.tables = tables;
     this.modes = modes;
+    this.functions = functions;
   }
 
-  /** It judges the table that the name resolves to, so no spelling gets around the list. */
+  /** It judges what a name resolves to, so no spelling gets around a list. */
   public Permit permitFor(LoadSpec spec) {
     return new Permit() {
       @Override
@@ -36,6 +39,13 @@ public final class Allowance {
         checkWrite(table, spec);
         if (!allows(CREATE)) {
           throw refusal("creating tables (" + CREATE + ")", SinkKeys.MODES);
+        }
+      }
+
+      @Override
+      public void checkFunction(TableName function) {
+        if (functions.stream().noneMatch(pattern -> pattern.matches(function))) {
+          throw refusal("function " + function, SinkKeys.FUNCTIONS);
         }
       }
     };

@@ -85,8 +85,7 @@ public final class SinkKeys {
             ConfigDef.Type.LIST,
             List.of(),
             Importance.LOW,
-            "The functions that loads may name, as schema.function patterns. No load option of this"
-                + " release names one.")
+            "The functions that loads may name in filter, as schema.function patterns.")
         .define(
             START_FROM,
             ConfigDef.Type.STRING,

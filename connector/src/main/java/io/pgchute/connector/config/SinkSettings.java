@@ -44,7 +44,10 @@ public record SinkSettings(
             config.getPassword(SinkKeys.PASSWORD)),
         new KafkaSettings(client(properties), config.getString(SinkKeys.PREFIX)),
         new Allowance(
-            name, patterns(config.getList(SinkKeys.TABLES)), config.getList(SinkKeys.MODES)),
+            name,
+            patterns(config.getList(SinkKeys.TABLES)),
+            config.getList(SinkKeys.MODES),
+            patterns(config.getList(SinkKeys.FUNCTIONS))),
         Optional.ofNullable(config.getString(SinkKeys.START_FROM))
             .map(text -> text.equals("now") ? StartFrom.NOW : StartFrom.BEGINNING),
         config.getInt(SinkKeys.MAX_LOADS),

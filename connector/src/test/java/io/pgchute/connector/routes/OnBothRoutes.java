@@ -66,7 +66,12 @@ abstract class OnBothRoutes {
       return direct();
     }
     if (kafka == null) {
-      kafka = new Sink(Sink.newTopics(), LOADER.uri()).with("modes.allowed", "*").start().route();
+      kafka =
+          new Sink(Sink.newTopics(), LOADER.uri())
+              .with("modes.allowed", "*")
+              .with("functions.allowed", "public.clean*")
+              .start()
+              .route();
     }
     return kafka;
   }

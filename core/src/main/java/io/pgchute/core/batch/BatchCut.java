@@ -15,9 +15,7 @@ public final class BatchCut {
   /** The first {@code rows} rows, with the rejects and blank rows among them. */
   public static Batch first(int rows, Batch batch, Plan plan) {
     long lastLine = rows == 0 ? 0 : batch.lines().lineOf(rows - 1);
-    ByteBuffer data = ByteBuffer.allocate(batch.size());
-    batch.data().forEach(part -> data.put(part.duplicate()));
-    data.flip();
+    ByteBuffer data = joined(batch);
     for (int row = 0; row < rows; row++) {
       passRow(data, plan.binary());
     }
@@ -38,7 +36,13 @@ public final class BatchCut {
         upTo(lastLine, batch.aside()));
   }
 
-  private static void passRow(ByteBuffer data, boolean binary) {
+  static ByteBuffer joined(Batch batch) {
+    ByteBuffer data = ByteBuffer.allocate(batch.size());
+    batch.data().forEach(part -> data.put(part.duplicate()));
+    return data.flip();
+  }
+
+  static void passRow(ByteBuffer data, boolean binary) {
     if (binary) {
       for (int fields = data.getShort(); fields > 0; fields--) {
         int length = Math.max(0, data.getInt());

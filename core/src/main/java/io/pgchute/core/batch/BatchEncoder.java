@@ -20,6 +20,7 @@ public final class BatchEncoder {
   private final RowWriter writer;
   private final @Nullable PassedRows passed;
   private final boolean collects;
+  private final boolean staged;
   private double growth = 0.5;
   private int position;
 
@@ -30,7 +31,8 @@ public final class BatchEncoder {
     this.scanner = plan.newScanner();
     this.shape = new RecordShape(plan);
     this.writer = RowWriter.of(plan);
-    this.passed = PassedRows.arePossible(plan) ? new PassedRows(plan) : null;
+    this.staged = plan.staged();
+    this.passed = !staged && PassedRows.arePossible(plan) ? new PassedRows(plan) : null;
     this.collects = plan.policy().rejects().collects();
   }
 
@@ -58,7 +60,7 @@ public final class BatchEncoder {
     boolean more = true;
     for (boolean first = true; more && !batch.hasFailed(); first = false) {
       Draft draft = new Draft(out);
-      more = fill(draft, batch);
+      more = fill(chunk, draft, batch);
       written += out.size();
       if (first && draft.doubts().isEmpty()) {
         batch.adopt(draft);
@@ -90,7 +92,7 @@ public final class BatchEncoder {
   }
 
   /** Returns whether records may be left. */
-  private boolean fill(Draft draft, BatchBuilder batch) {
+  private boolean fill(Chunk chunk, Draft draft, BatchBuilder batch) {
     RowBuffer out = draft.out();
     DeferredValues deferred = draft.deferred();
     while (scanner.next()) {
@@ -105,10 +107,24 @@ public final class BatchEncoder {
       if (fault == null) {
         fault = writer.write(scanner, out, deferred);
       }
+      if (staged && fault == null) {
+        trace(chunk, from, start, out);
+      }
       if (!draft.add(scanner, from, start, fault) || (fault != null && !collects)) {
         return true;
       }
     }
     return false;
+  }
+
+  /** Ends a staged row with its place, and with its record if that may become a reject. */
+  private void trace(Chunk chunk, int from, int start, RowBuffer out) {
+    long place = StagedRows.place(chunk.stream(), scanner.line());
+    int to = collects ? position : from;
+    if (plan.binary()) {
+      StagedRows.endBinary(out, start, place, chunk.data().array(), from, to);
+    } else {
+      StagedRows.endText(out, place, chunk.data().array(), from, to);
+    }
   }
 }

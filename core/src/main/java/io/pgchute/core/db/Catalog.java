@@ -15,6 +15,17 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads plain catalog rows, and so never waits for a lock on the target. */
 public final class Catalog {
+  /** The table, whose OID is the one parameter, and its partitions at every level. */
+  public static final String TREE =
+      """
+      with recursive tree (oid, parent) as (
+        select ?::oid, 0::oid
+        union all
+        select c.oid, tree.oid
+        from tree join pg_catalog.pg_inherits i on i.inhparent = tree.oid
+        join pg_catalog.pg_class c on c.oid = i.inhrelid and c.relispartition)
+      """;
+
   // As text, a name is compared whole; as a name it would first be cut to 63 bytes.
   private static final String FIND =
       """

@@ -70,6 +70,12 @@ public record ColumnType(
     return names.stream().map(known::get).toList();
   }
 
+  /** The types of a function's arguments by their position, from 1. */
+  public static Map<Integer, ColumnType> ofArguments(Connection connection, long functionOid)
+      throws SQLException {
+    return new TypeCatalog(connection).argumentsOf(functionOid);
+  }
+
   /** Whether the type is known to have no value that is spelled as the empty text. */
   public boolean refusesEmptyText() {
     return switch (oid()) {

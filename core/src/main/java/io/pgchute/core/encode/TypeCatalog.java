@@ -39,6 +39,12 @@ final class TypeCatalog {
       where attrelid = ?::oid and attnum > 0 and not attisdropped
       """;
 
+  private static final String ARGUMENTS =
+      """
+      select a.place, a.type, -1
+      from pg_catalog.pg_proc p, pg_catalog.unnest(p.proargtypes) with ordinality a(type, place)
+      where p.oid = ?::oid
+      """;
   private static final String BASE =
       "select 1, typbasetype, typtypmod from pg_catalog.pg_type where oid = ?::oid";
   private static final String ELEMENT =
@@ -90,8 +96,16 @@ final class TypeCatalog {
   }
 
   Map<Integer, ColumnType> columnsOf(long relation) throws SQLException {
+    return byPlace(describe(ATTRIBUTES, relation));
+  }
+
+  Map<Integer, ColumnType> argumentsOf(long function) throws SQLException {
+    return byPlace(describe(ARGUMENTS, function));
+  }
+
+  private Map<Integer, ColumnType> byPlace(List<Row> rows) throws SQLException {
     Map<Integer, ColumnType> columns = new TreeMap<>();
-    for (Row row : describe(ATTRIBUTES, relation)) {
+    for (Row row : rows) {
       columns.put(row.place(), resolve(row).type());
     }
     return Collections.unmodifiableMap(columns);

@@ -26,6 +26,7 @@ final class Pump {
   private final Rejections rejections;
   private final long limit;
   private final boolean dryRun;
+  private final boolean filtered;
   private final Account account = new Account();
   private final AtomicLong bytesWritten = new AtomicLong();
   private final AtomicLong batchesWritten = new AtomicLong();
@@ -44,6 +45,7 @@ final class Pump {
     this.notes = notes;
     this.progress = progress;
     this.limit = RowPolicy.of(spec).limit();
+    this.filtered = spec.find(Option.FILTER).isPresent();
     this.dryRun = spec.isOn(Option.DRY_RUN);
   }
 
@@ -148,9 +150,13 @@ final class Pump {
     long dropped = account.rows() - (rejections.count() - byParsers) - stored;
     if (dropped > 0 && !rejections.areTooMany()) {
       notes.add(
-          "A trigger dropped "
-              + dropped
-              + " of the rows, or stored them itself; they count as skipped.");
+          filtered
+              ? "The filter, or a trigger, dropped "
+                  + dropped
+                  + " of the rows; they count as skipped."
+              : "A trigger dropped "
+                  + dropped
+                  + " of the rows, or stored them itself; they count as skipped.");
     }
     if (account.skipped() > 0) {
       long blank = account.skipped();

@@ -84,7 +84,8 @@ final class ColumnFinder {
 
   String listing() {
     String names = target.columns().stream().map(Column::name).collect(Collectors.joining(", "));
-    return "the columns of " + target.table() + " are " + Text.shortened(names, 300);
+    String kind = target.staging().filter() == null ? "columns" : "arguments";
+    return "the " + kind + " of " + target.table() + " are " + Text.shortened(names, 300);
   }
 
   static boolean sameName(String one, String other) {

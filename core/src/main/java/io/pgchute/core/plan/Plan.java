@@ -114,6 +114,7 @@ public record Plan(
             ? new KeyMapper(target, spec, head).map()
             : new Mapper(target, spec, head).map();
     List<Output> outputs = outputs(target, spec.forFile(head.name()), mapping, format);
+    Optional.ofNullable(target.staging().filter()).ifPresent(filter -> filter.checkGiven(outputs));
     List<String> notes = new ArrayList<>(mapping.notes());
     Optional<String> whyText =
         outputs.stream()
@@ -154,7 +155,13 @@ public record Plan(
 
   /** Whether a NULL in a NOT NULL column is found while parsing, so that it can be a reject. */
   public boolean checksNulls() {
-    return policy.rejects().collects();
+    return policy.rejects().collects() && !target.staging().mends();
+  }
+
+  /** Whether the rows go to a temporary table first, each with its place and its record. */
+  public boolean staged() {
+    return target.staging().needed()
+        || (head.format() == Format.BINARY && policy.rejects().collects());
   }
 
   /** The texts of the last outputs, which are the same in every row. */
@@ -242,6 +249,9 @@ public record Plan(
     StringBuilder all = new StringBuilder().append(ENCODING_REVISION).append('\0');
     all.append(target.table().sql()).append('\0').append(target.rules()).append('\0');
     all.append(spec.toJson()).append('\0').append(head.toJson());
+    if (target.staging().needed()) {
+      all.append("\0staged ").append(target.staging().mends());
+    }
     for (Column column : target.columns()) {
       all.append('\0').append(column.name()).append('\0').append(column.generated());
       all.append(target.checks().containsKey(column.name()) ? "checked" : "");

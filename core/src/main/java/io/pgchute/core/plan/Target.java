@@ -15,10 +15,13 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.Supplier;
 
 /**
- * All that planning needs from the database, read once per load so that planning is pure.
+ * All that planning needs from the database, read once per load so that planning is pure. Under a
+ * filter the fields go to the function, so it and its arguments stand for the table and its
+ * columns.
  *
  * @param checks by column, for the inferred types of a table that this load creates
  */
@@ -27,19 +30,28 @@ public record Target(
     List<Column> columns,
     ValueRules rules,
     Map<String, Supplier<FieldEncoder>> encoders,
-    Map<String, ValueCheck> checks) {
+    Map<String, ValueCheck> checks,
+    Staging staging) {
 
   public Target(
       TableName table,
       List<Column> columns,
       ValueRules rules,
       Map<String, Supplier<FieldEncoder>> encoders) {
-    this(table, columns, rules, encoders, Map.of());
+    this(table, columns, rules, encoders, Map.of(), Staging.NONE);
   }
 
   public static Target read(Connection connection, Relation table, LoadSpec spec)
       throws SQLException {
-    return of(connection, table.name(), Catalog.columns(connection, table), spec);
+    List<Column> columns = Catalog.columns(connection, table);
+    Target own = of(connection, table.name(), columns, spec);
+    Optional<String> function = spec.find(Option.FILTER);
+    if (function.isEmpty()) {
+      return own.with(Staging.read(connection, table, columns, spec));
+    }
+    Filter filter = Filter.read(connection, function.get(), own);
+    List<Column> arguments = filter.arguments().stream().map(Filter.Argument::column).toList();
+    return of(connection, filter.name(), arguments, spec).with(new Staging(true, true, filter));
   }
 
   /** For a table with these columns, which need not exist yet. */
@@ -51,7 +63,8 @@ public record Target(
     for (Column column : columns) {
       encoders.put(column.name(), Encoders.forColumn(connection, column.type(), rules));
     }
-    return new Target(table, columns, rules, encoders);
+    Staging ofNewTable = new Staging(spec.isOn(Option.DRY_RUN), false, null);
+    return new Target(table, columns, rules, encoders, Map.of(), ofNewTable);
   }
 
   public FieldEncoder newEncoder(Column column) {
@@ -59,11 +72,15 @@ public record Target(
   }
 
   public Target withChecks(Map<String, ValueCheck> byColumn) {
-    return new Target(table, columns, rules, encoders, byColumn);
+    return new Target(table, columns, rules, encoders, byColumn, staging);
   }
 
   /** The column that a value of the option names. Throws a {@code LoadException} if none. */
   public Column column(String name, Option option) {
     return new ColumnFinder(this).require(name, "--" + option.key());
+  }
+
+  private Target with(Staging how) {
+    return new Target(table, columns, rules, encoders, checks, how);
   }
 }

@@ -33,6 +33,12 @@ public enum Option {
       Kind.ALLOWANCE,
       "0",
       "How many bad rows are set aside in a reject file. One more fails the load."),
+  FILTER(
+      Group.TARGET,
+      "filter",
+      Kind.text("FUNCTION"),
+      null,
+      "A SQL function that takes each record's fields and returns its row, or NULL to skip it."),
 
   FORMAT(
       Group.FILE,

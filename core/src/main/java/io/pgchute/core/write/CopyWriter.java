@@ -5,13 +5,10 @@ import io.pgchute.core.plan.Plan;
 import io.pgchute.core.reject.Reject;
 import io.pgchute.core.result.LoadException;
 import java.nio.ByteBuffer;
-import java.nio.charset.StandardCharsets;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
-import org.postgresql.PGConnection;
-import org.postgresql.copy.CopyIn;
 
 /** Sends batches through COPY on one connection, within the caller's transaction. */
 public final class CopyWriter implements RowSink {
@@ -21,14 +18,7 @@ public final class CopyWriter implements RowSink {
    */
   private static final long STATEMENT_BYTES = 64L << 20;
 
-  /** The server copies a whole message before it reads any of it, so one should fit its cache. */
-  private static final int MESSAGE_BYTES = 64 << 10;
-
-  private static final byte[] HEADER =
-      "PGCOPY\n\377\r\n\0\0\0\0\0\0\0\0\0".getBytes(StandardCharsets.ISO_8859_1);
-  private static final byte[] TRAILER = {-1, -1};
-
-  private record Statement(CopyIn copy, String sql, boolean binary, CopyPlaces places) {}
+  private record Statement(CopyStream copy, String sql, CopyPlaces places) {}
 
   private final Connection connection;
   private final boolean mayCut;
@@ -63,10 +53,7 @@ public final class CopyWriter implements RowSink {
     Statement statement = open == null ? start(batchPlan) : open;
     statement.places().add(batchPlan, batch);
     for (ByteBuffer part : batch.data()) {
-      for (int at = part.position(); at < part.limit(); at += MESSAGE_BYTES) {
-        int size = Math.min(MESSAGE_BYTES, part.limit() - at);
-        statement.copy().writeToCopy(part.array(), part.arrayOffset() + at, size);
-      }
+      statement.copy().write(part);
     }
     sent += batch.size();
     if (mayCut && (sent >= STATEMENT_BYTES || statement.places().isLarge())) {
@@ -80,10 +67,7 @@ public final class CopyWriter implements RowSink {
     open = null;
     if (statement != null) {
       try {
-        if (statement.binary()) {
-          statement.copy().writeToCopy(TRAILER, 0, TRAILER.length);
-        }
-        stored += statement.copy().endCopy();
+        stored += statement.copy().end();
       } catch (SQLException e) {
         throw statement.places().locate(e);
       }
@@ -110,13 +94,9 @@ public final class CopyWriter implements RowSink {
 
   private Statement start(Plan first) throws SQLException {
     String sql = first.copyStatement();
-    CopyIn copy =
-        connection.unwrap(PGConnection.class).getCopyAPI().copyIn(first.copyStatement(freeze));
-    if (first.binary()) {
-      copy.writeToCopy(HEADER, 0, HEADER.length);
-    }
+    CopyStream copy = new CopyStream(connection, first.copyStatement(freeze), first.binary());
     sent = 0;
-    open = new Statement(copy, sql, first.binary(), new CopyPlaces(first));
+    open = new Statement(copy, sql, new CopyPlaces(first));
     return open;
   }
 }

@@ -2,7 +2,7 @@ package io.pgchute.core.write;
 
 import io.pgchute.core.db.TableName;
 
-/** Says which tables a load may touch, on top of the role's own rights. */
+/** Says which tables and functions a load may use, on top of the role's own rights. */
 @FunctionalInterface
 public interface Permit {
   Permit ANY = table -> {};
@@ -14,4 +14,7 @@ public interface Permit {
   default void checkCreate(TableName table) {
     check(table);
   }
+
+  /** Called with the function that a filter's name resolves to, before it is first called. */
+  default void checkFunction(TableName function) {}
 }

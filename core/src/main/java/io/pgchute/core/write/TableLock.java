@@ -20,13 +20,20 @@ import java.util.UUID;
 public final class TableLock {
   private TableLock() {}
 
-  /** Returns the table that the spec's name means now that it is locked. */
+  /**
+   * Returns the table that the spec's name means now that it is locked. A dry run takes no turn and
+   * no lock, so that it holds up nobody.
+   */
   public static Relation take(
       Connection connection, LoadSpec spec, Permit permit, Progress.Listener progress)
       throws SQLException {
     Relation table = Catalog.find(connection, spec.table());
     while (true) {
       permit.check(table.name());
+      if (spec.isOn(Option.DRY_RUN)) {
+        limitWaits(connection, spec);
+        return table;
+      }
       awaitTurn(connection, table.name(), spec, progress);
       lock(connection, table, spec, progress);
       Relation locked = Catalog.find(connection, spec.table());
@@ -42,6 +49,10 @@ public final class TableLock {
       Connection connection, TableName table, LoadSpec spec, Progress.Listener progress)
       throws SQLException {
     awaitOtherLoads(connection, table, progress);
+    limitWaits(connection, spec);
+  }
+
+  private static void limitWaits(Connection connection, LoadSpec spec) throws SQLException {
     Transactions.limitLockWaits(connection, Values.duration(spec.get(Option.LOCK_TIMEOUT)));
   }
 

@@ -1,0 +1,62 @@
+package io.pgchute.core.plan;
+
+import io.pgchute.core.db.Catalog;
+import io.pgchute.core.db.Column;
+import io.pgchute.core.db.Relation;
+import io.pgchute.core.db.Sql;
+import io.pgchute.core.spec.LoadSpec;
+import io.pgchute.core.spec.Option;
+import io.pgchute.core.spec.RejectAllowance;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Whether a load's rows pass through a temporary table. It follows from the spec and from catalog
+ * rows alone, so the tasks and the coordinator agree on it.
+ *
+ * @param mends whether a filter or a trigger may change a row before the table's constraints see it
+ */
+public record Staging(boolean needed, boolean mends, @Nullable Filter filter) {
+  public static final Staging NONE = new Staging(false, false, null);
+
+  // Can the server refuse a row whose values are good and not NULL? An index can by its size, and
+  // a foreign table's refusals cannot be undone, so there they fail the load. Bit 4 of tgtype is
+  // "on insert", and 2 and 64 are "before" and "instead of".
+  private static final String MAY_REFUSE =
+      """
+      select t.relkind <> 'f' and (
+               t.relkind <> 'r' or t.relispartition or t.relchecks > 0
+               or exists (select from pg_catalog.pg_trigger where tgrelid = t.oid and tgtype & 4 = 4)
+               or exists (select from pg_catalog.pg_index i
+                          where indrelid = t.oid
+                            and (indisunique or indisexclusion
+                                 or indexprs is not null or indpred is not null
+                                 or exists (select from pg_catalog.pg_attribute
+                                            where attrelid = t.oid and attnum = any (i.indkey)
+                                              and attlen < 0)))
+               or exists (select from pg_catalog.pg_attribute a
+                          join pg_catalog.pg_type y on y.oid = a.atttypid
+                          left join pg_catalog.pg_type e on e.oid = y.typelem
+                          where a.attrelid = t.oid and a.attnum > 0
+                            and (a.attgenerated <> '' or y.typtype = 'd' or e.typtype = 'd'))),
+             exists (select from pg_catalog.pg_trigger
+                     where tgrelid in (select oid from tree) and tgtype & 5 = 5 and tgtype & 66 <> 0)
+      from pg_catalog.pg_class t where t.oid = ?::oid
+      """;
+
+  static Staging read(Connection connection, Relation table, List<Column> columns, LoadSpec spec)
+      throws SQLException {
+    if (!RejectAllowance.of(spec).collects()) {
+      return NONE;
+    }
+    boolean anyway =
+        spec.isOn(Option.DRY_RUN)
+            || columns.stream().anyMatch(column -> column.type().whyTextOnly().isPresent());
+    Sql.Row<Staging> reader =
+        row -> new Staging(anyway || row.getBoolean(1), row.getBoolean(2), null);
+    return Sql.first(connection, Catalog.TREE + MAY_REFUSE, reader, table.oid(), table.oid())
+        .orElse(NONE);
+  }
+}

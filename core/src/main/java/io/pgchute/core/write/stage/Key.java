@@ -1,0 +1,252 @@
+package io.pgchute.core.write.stage;
+
+import io.pgchute.core.db.Catalog;
+import io.pgchute.core.db.Relation;
+import io.pgchute.core.db.Sql;
+import io.pgchute.core.result.Text;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An index that can refuse a row: as a duplicate, by exclusion, or as too large.
+ *
+ * @param table the table that has it, as FROM takes it
+ * @param scope the condition for a row to belong to that table
+ * @param readable whether a query sees all of that table's rows, if it may read it at all
+ */
+record Key(
+    String name,
+    Kind kind,
+    String method,
+    String table,
+    String scope,
+    String predicate,
+    boolean nullsEqual,
+    boolean deferrable,
+    boolean readable,
+    List<Part> parts) {
+
+  enum Kind {
+    UNIQUE,
+    EXCLUSION,
+    PLAIN
+  }
+
+  /** One column or expression of the index. */
+  record Part(
+      String expression,
+      @Nullable String column,
+      @Nullable String collation,
+      String operatorClass,
+      Comparison comparison) {}
+
+  // A partition's share of its parent's index says nothing more than the parent's does.
+  // Before PostgreSQL 15 there is no indnullsnotdistinct.
+  private static final String INDEXES =
+      Catalog.TREE
+          + """
+          select x.oid, x.relname,
+                 case when i.indisexclusion then 'EXCLUSION' when i.indisunique then 'UNIQUE'
+                      else 'PLAIN' end,
+                 pg_catalog.quote_ident(m.amname), %s, %s,
+                 coalesce(pg_catalog.pg_get_expr(i.indpred, i.indrelid), 'true'),
+                 coalesce((pg_catalog.to_jsonb(i) ->> 'indnullsnotdistinct')::boolean, false),
+                 not i.indimmediate, not pg_catalog.row_security_active(t.oid)
+          from tree join pg_catalog.pg_class t using (oid)
+          join pg_catalog.pg_index i on i.indrelid = t.oid
+          join pg_catalog.pg_class x on x.oid = i.indexrelid
+          join pg_catalog.pg_am m on m.oid = x.relam
+          where i.indisready and (i.indisvalid or t.relkind = 'r')
+            and (i.indisunique or i.indisexclusion or m.amname = 'btree')
+            and (tree.parent = 0
+                 or not exists (select from pg_catalog.pg_inherits h
+                                join pg_catalog.pg_index p on p.indexrelid = h.inhparent
+                                where h.inhrelid = x.oid and p.indisvalid))
+          order by x.oid
+          """
+              .formatted(TableFacts.from("t"), TableFacts.SCOPE);
+
+  // Strategy 3 of a B-tree is equality.
+  private static final String PARTS =
+      """
+      select pg_catalog.pg_get_indexdef(i.indexrelid, k + 1, false),
+             (select attname from pg_catalog.pg_attribute
+              where attrelid = i.indrelid and attnum = i.indkey[k]),
+             nullif(i.indcollation[k], 0)::pg_catalog.regcollation,
+             pg_catalog.format('%%s.%%I', c.opcnamespace::pg_catalog.regnamespace, c.opcname), %s
+      from pg_catalog.pg_index i
+      cross join pg_catalog.generate_series(0, i.indnkeyatts - 1) k
+      join pg_catalog.pg_opclass c on c.oid = i.indclass[k]
+      join pg_catalog.pg_operator o on o.oid = coalesce(
+        (select conexclop[k + 1] from pg_catalog.pg_constraint
+         where conrelid = i.indrelid and conindid = i.indexrelid and contype in ('x', 'p', 'u')),
+        (select amopopr from pg_catalog.pg_amop
+         where amopfamily = c.opcfamily and amopstrategy = 3
+           and amoplefttype = c.opcintype and amoprighttype = c.opcintype))
+      where i.indexrelid = ?::oid order by k
+      """
+          .formatted(Comparison.COLUMNS);
+
+  static List<Key> of(Connection connection, Relation table) throws SQLException {
+    Sql.Row<Part> part =
+        row ->
+            new Part(
+                "(" + row.getString(1) + ")",
+                row.getString(2),
+                row.getString(3),
+                row.getString(4),
+                Comparison.read(row, 5));
+    Sql.Row<Key> key =
+        row ->
+            new Key(
+                row.getString(2),
+                Kind.valueOf(row.getString(3)),
+                row.getString(4),
+                row.getString(5),
+                row.getString(6),
+                row.getString(7),
+                row.getBoolean(8),
+                row.getBoolean(9),
+                row.getBoolean(10),
+                Sql.list(connection, PARTS, part, row.getLong(1)));
+    return Sql.list(connection, INDEXES, key, table.oid());
+  }
+
+  /** The condition for a staged row to enter the index. */
+  String covers() {
+    return predicate.equals("true") ? scope : RowRules.within(scope, predicate);
+  }
+
+  /** The rule that meets an error in the index's expressions before any join does. */
+  Rule evaluation() {
+    return RowRules.evaluating(
+        Text.quoted(name), covers(), parts.stream().map(Part::expression).toList());
+  }
+
+  /** Selects the staged rows in the index, as {@code n, k0, k1} and so on. */
+  String entries(String rows) {
+    return "select " + Stage.PLACE + " as n, " + values() + " from " + rows + " where " + covers();
+  }
+
+  /** The places of the rows that might clash with another of the load. */
+  String rivals(Rows rows) {
+    String entries = " from (" + entries(rows.from()) + ") e";
+    if (kind == Kind.EXCLUSION) {
+      return "select n" + entries;
+    }
+    String keys = String.join(", ", names("e"));
+    return "select n from (select n, pg_catalog.count(*) over (partition by %s) as twins%s where %s) c where twins > 1"
+        .formatted(keys, entries, nullsEqual ? "true" : "pg_catalog.num_nulls(" + keys + ") = 0");
+  }
+
+  /** The verdicts on the rows whose key the table has already. */
+  List<String> againstTable(Rows rows) {
+    String held = "select " + values() + " from " + table + " where " + predicate;
+    return clashes(entries(rows.from()), held, "true", "a row of the table");
+  }
+
+  /** The verdicts on those of {@code losers} whose key an earlier one of {@code winners} has. */
+  List<String> againstEarlier(String losers, String winners) {
+    return clashes(entries(losers), entries(winners), "held.n < e.n", "an earlier row of the load");
+  }
+
+  /** Creates the like of this index on a table with the same columns. */
+  String createOn(String copy, String indexName) {
+    boolean excludes = kind == Kind.EXCLUSION;
+    String elements =
+        Server.joined(
+            parts,
+            ", ",
+            part ->
+                (Field.collated(part.expression(), part.collation()) + " " + part.operatorClass())
+                    + (excludes ? " with " + part.comparison().operator() : ""));
+    String where = covers().equals("true") ? "" : " where (" + covers() + ")";
+    String body =
+        " using "
+            + method
+            + " ("
+            + elements
+            + ")"
+            + (nullsEqual ? " nulls not distinct" : "")
+            + where;
+    return excludes
+        ? "alter table " + copy + " add constraint " + Sql.quote(indexName) + " exclude" + body
+        : "create "
+            + (kind == Kind.UNIQUE ? "unique " : "")
+            + "index "
+            + Sql.quote(indexName)
+            + " on "
+            + copy
+            + body;
+  }
+
+  private List<String> clashes(String entries, String held, String order, String with) {
+    List<String> mine = names("e");
+    List<String> theirs = names("held");
+    List<String> equal = new ArrayList<>();
+    List<String> alike = new ArrayList<>();
+    for (int i = 0; i < parts.size(); i++) {
+      equal.add(parts.get(i).comparison().of(theirs.get(i), mine.get(i), parts.get(i).collation()));
+      // IS NOT DISTINCT FROM allows only a nested loop; arrays also take NULLs as equal.
+      alike.add(
+          "array[%1$s] = array[%2$s] and (%1$s is null) = (%2$s is null)"
+              .formatted(theirs.get(i), mine.get(i)));
+    }
+    String verdicts = verdict(mine, with) + " from (" + entries + ") e where ";
+    String exists = "exists (select from (" + held + ") held where " + order + " and ";
+    String usual = verdicts + exists + String.join(" and ", equal) + ")";
+    return nullsEqual
+        ? List.of(
+            usual,
+            verdicts
+                + anyNull(mine)
+                + " and "
+                + exists
+                + anyNull(theirs)
+                + " and "
+                + String.join(" and ", alike)
+                + ")")
+        : List.of(usual);
+  }
+
+  private String verdict(List<String> values, String with) {
+    String problem =
+        kind == Kind.UNIQUE
+            ? "duplicate key value violates unique constraint \""
+            : "conflicting key value violates exclusion constraint \"";
+    String shown =
+        Server.joined(
+            parts,
+            ", ",
+            part ->
+                part.column() == null
+                    ? part.expression().substring(1, part.expression().length() - 1)
+                    : part.column());
+    return "select e.n, %s, %s || %s || %s"
+        .formatted(
+            Server.literal(parts.size() == 1 ? parts.get(0).column() : null),
+            Server.literal(problem + name + "\": "),
+            Rule.key(shown, values),
+            Server.literal(" conflicts with " + with));
+  }
+
+  private static String anyNull(List<String> values) {
+    return "pg_catalog.num_nulls(" + String.join(", ", values) + ") > 0";
+  }
+
+  private String values() {
+    return IntStream.range(0, parts.size())
+        .mapToObj(
+            i -> Field.collated(parts.get(i).expression(), parts.get(i).collation()) + " as k" + i)
+        .collect(Collectors.joining(", "));
+  }
+
+  private List<String> names(String alias) {
+    return IntStream.range(0, parts.size()).mapToObj(i -> alias + ".k" + i).toList();
+  }
+}

@@ -1,0 +1,102 @@
+package io.pgchute.core.write.stage;
+
+import io.pgchute.core.db.Catalog;
+import io.pgchute.core.db.Relation;
+import io.pgchute.core.db.Sql;
+import io.pgchute.core.result.ErrorCode;
+import io.pgchute.core.result.LoadException;
+import io.pgchute.core.result.Text;
+import io.pgchute.core.spec.LoadSpec;
+import io.pgchute.core.spec.Option;
+import java.sql.Connection;
+import java.sql.SQLException;
+
+/** Refuses, before any row is read, a load that staging would get wrong or could not finish. */
+final class Obstacles {
+  // COPY ignores rules and INSERT obeys them. Event 3 is INSERT, and bit 64 is "instead of".
+  private static final String FIND =
+      Catalog.TREE
+          + """
+          select case
+            when not pg_catalog.has_database_privilege(pg_catalog.current_database(), 'TEMP')
+              then 'temp'
+            when not pg_catalog.has_any_column_privilege(t.oid, 'INSERT')
+              or not pg_catalog.has_schema_privilege(t.relnamespace, 'USAGE') then 'insert'
+            when pg_catalog.row_security_active(t.oid) then 'security'
+            when t.relkind = 'v' and not exists (
+              select from pg_catalog.pg_trigger where tgrelid = t.oid and tgtype & 68 = 68)
+              then 'view'
+            when exists (select from pg_catalog.pg_rewrite
+                         where ev_class = t.oid and ev_type = '3' and ev_enabled <> 'D')
+              then 'rule'
+            when exists (select from tree join pg_catalog.pg_class c using (oid)
+                         where c.relkind = 'f') then 'foreign'
+            else '' end
+          from tree join pg_catalog.pg_class t using (oid) where tree.parent = 0
+          """;
+
+  private Obstacles() {}
+
+  static void check(Connection connection, Relation table, LoadSpec spec) throws SQLException {
+    boolean dryRun = spec.isOn(Option.DRY_RUN);
+    String option =
+        dryRun ? "--dry-run" : spec.find(Option.FILTER).isPresent() ? "--filter" : "--max-rejects";
+    String name = table.name().toString();
+    String found = Sql.first(connection, FIND, row -> row.getString(1), table.oid()).orElseThrow();
+    String without = " Load without " + option + ".";
+    switch (found) {
+      case "temp" ->
+          throw forbidden(
+              (option + " needs a temporary table here, which the role may not create.")
+                  + " Grant it TEMPORARY on the database, or leave the option out.");
+      case "insert" ->
+          throw forbidden("The role needs INSERT on " + name + " and USAGE on its schema.");
+      case "security" ->
+          throw forbidden("Row security applies to the role on " + name + ", so COPY refuses it.");
+      case "view" -> throw unfit("The view " + name + " has no INSTEAD OF INSERT trigger.");
+      case "rule" -> {
+        if (!dryRun) {
+          throw unfit(
+              name
+                  + " has a rule on INSERT, which COPY ignores and "
+                  + option
+                  + " would fire."
+                  + without);
+        }
+      }
+      case "foreign" -> {
+        if (!dryRun) {
+          throw unfit(
+              name
+                  + " stores rows in a foreign table, where a failed try might not be undone."
+                  + without);
+        }
+      }
+      default -> {}
+    }
+  }
+
+  /** A dry run inserts nothing, so it has to ask. */
+  static void checkColumns(Connection connection, Relation table, Stage stage) throws SQLException {
+    String sql = "select pg_catalog.has_column_privilege(?::oid, ?::text, 'INSERT')";
+    for (Field field : stage.fields()) {
+      if (!stage.gives(field).equals("false")
+          && !Sql.test(connection, sql, table.oid(), field.name())) {
+        throw forbidden(
+            "The role needs INSERT on column "
+                + Text.quoted(field.name())
+                + " of "
+                + table.name()
+                + ".");
+      }
+    }
+  }
+
+  private static LoadException forbidden(String message) {
+    return new LoadException(ErrorCode.NOT_ALLOWED, message);
+  }
+
+  private static LoadException unfit(String message) {
+    return new LoadException(ErrorCode.DATABASE, message);
+  }
+}

@@ -1,0 +1,88 @@
+package io.pgchute.core.write.stage;
+
+import io.pgchute.core.batch.StagedRows;
+import io.pgchute.core.db.Sql;
+import io.pgchute.core.reject.Reject;
+import io.pgchute.core.result.Text;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** The refused rows of a load. They stay on the server until the end (invariant 8). */
+final class Refusals {
+  /** Queries write place, column and reason here, and {@link #settle} acts on them. */
+  static final String VERDICTS = "pg_temp.pgchute_verdicts";
+
+  private static final String REFUSED = "pg_temp.pgchute_refused";
+  private static final int FETCH_BYTES = 4 << 20;
+  private static final int REASON_BYTES = 2048;
+
+  private static final String SETTLE =
+      """
+      analyze %1$s;
+      with verdicts as (delete from %1$s returning *),
+           firsts as (select distinct on (n) * from verdicts order by n, reason)
+      , gone as (delete from %2$s s using firsts v where s.%3$s = v.n
+                 returning v.n, s.%4$s, v.col, v.reason)
+      insert into %5$s select * from gone""";
+
+  private final Server server;
+
+  Refusals(Server server) throws SQLException {
+    this.server = server;
+    server.execute(
+        """
+        create table %s (n bigint, col text, reason text) on commit drop;
+        create table %s (n bigint, record bytea, col text, reason text) on commit drop"""
+            .formatted(VERDICTS, REFUSED));
+  }
+
+  /** For a row that never reached the stage. */
+  void add(long place, byte[] record, @Nullable String column, String reason) throws SQLException {
+    String sql = "insert into " + REFUSED + " values (?, ?, ?, ?)";
+    Sql.update(server.connection(), sql, place, record, column, reason);
+  }
+
+  /** Refuses the rows for which the query selects place, column and reason; returns how many. */
+  long refuse(Stage stage, String query) throws SQLException {
+    long found = server.update("insert into " + VERDICTS + " " + query);
+    if (found > 0) {
+      settle(stage);
+    }
+    return found;
+  }
+
+  /** Takes the rows that have a verdict off the stage. */
+  void settle(Stage stage) throws SQLException {
+    server.execute(SETTLE.formatted(VERDICTS, stage.name(), Stage.PLACE, Stage.RECORD, REFUSED));
+  }
+
+  long count() throws SQLException {
+    return server.number("select pg_catalog.count(*) from " + REFUSED);
+  }
+
+  /** Hands over the first of them in file order, through a cursor. */
+  void report(long limit, Consumer<Reject> to) throws SQLException {
+    long longest =
+        server.number("select pg_catalog.max(pg_catalog.length(record)) from " + REFUSED);
+    String sql = "select n, col, reason, record from " + REFUSED + " order by n limit " + limit;
+    try (Statement statement = server.connection().createStatement()) {
+      statement.setFetchSize((int) Math.max(1, FETCH_BYTES / (longest + REASON_BYTES)));
+      try (ResultSet row = statement.executeQuery(sql)) {
+        while (row.next()) {
+          long place = row.getLong(1);
+          String reason = Text.printable(row.getString(3).strip().replace(".\n", "; "));
+          to.accept(
+              new Reject(
+                  StagedRows.streamOf(place),
+                  StagedRows.lineOf(place),
+                  row.getString(2),
+                  reason.endsWith(".") ? reason : reason + ".",
+                  row.getBytes(4)));
+        }
+      }
+    }
+  }
+}

@@ -1,0 +1,146 @@
+package io.pgchute.core.write.stage;
+
+import io.pgchute.core.batch.Batch;
+import io.pgchute.core.batch.StagedRows;
+import io.pgchute.core.connection.SqlErrors;
+import io.pgchute.core.db.Relation;
+import io.pgchute.core.plan.Filter;
+import io.pgchute.core.plan.Plan;
+import io.pgchute.core.plan.Staging;
+import io.pgchute.core.reject.Reject;
+import io.pgchute.core.result.ErrorCode;
+import io.pgchute.core.result.LoadException;
+import io.pgchute.core.spec.LoadSpec;
+import io.pgchute.core.spec.Option;
+import io.pgchute.core.spec.RejectAllowance;
+import io.pgchute.core.write.RowSink;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Takes a staged plan's rows into a temporary table, and from there to the target at the end. */
+public final class StagingSink implements RowSink {
+  private static final String READ_ONLY = "25006";
+
+  private final Server server;
+  private final Relation table;
+  private final boolean dryRun;
+  private final boolean collects;
+  private final List<Field> columns;
+  private final @Nullable FilterCall call;
+  private final Stage stage;
+  private final Refusals refusals;
+  private final StageCopy copy;
+  private final Map<Integer, String> files = new HashMap<>();
+  private final List<String> notes = new ArrayList<>();
+  private List<Field> given = List.of();
+  private long lastPlace;
+
+  /** Throws a {@code LoadException} if this role cannot stage a load into that table. */
+  public StagingSink(Connection connection, Relation table, Staging staging, LoadSpec spec)
+      throws SQLException {
+    Obstacles.check(connection, table, spec);
+    Filter filter = staging.filter();
+    this.server = new Server(connection);
+    this.table = table;
+    this.dryRun = spec.isOn(Option.DRY_RUN);
+    this.collects = RejectAllowance.of(spec).collects();
+    this.columns = Field.columnsOf(connection, table);
+    this.call = filter == null ? null : new FilterCall(filter, table.name(), columns);
+    this.stage =
+        new Stage(
+            server,
+            "pgchute_stage",
+            filter == null ? columns : FilterCall.arguments(connection, filter));
+    this.refusals = new Refusals(server);
+    this.copy = new StageCopy(connection, stage, refusals, !collects);
+  }
+
+  @Override
+  public void write(Plan plan, Batch batch) throws SQLException {
+    if (batch.rows() == 0) {
+      return;
+    }
+    advance(batch);
+    if (files.put(batch.chunk().stream(), plan.head().name()) == null) {
+      given =
+          plan.outputs().stream()
+              .map(output -> Field.named(stage.fields(), output.column().name()))
+              .toList();
+    }
+    stage.extend(lastPlace, given);
+    copy.write(given, plan.binary(), batch);
+    if (!collects && copy.refused() > 0) {
+      refusals.report(1, this::fail);
+    }
+  }
+
+  @Override
+  public long finish(long most, Consumer<Reject> refused) throws SQLException {
+    copy.flush();
+    if (copy.refused() > 0) {
+      notes.add(
+          "Sent some rows again, which is slower, to find the values that the server cannot read.");
+    }
+    long stored = lastPlace == 0 ? 0 : unstage(most);
+    Consumer<Reject> taker = collects ? refused : this::fail;
+    refusals.report(
+        most == Long.MAX_VALUE ? most : most + 1,
+        reject -> taker.accept(call == null ? reject : call.explain(reject)));
+    return stored;
+  }
+
+  /** No staged row has been judged yet, so the fault stands. */
+  @Override
+  public LoadException firstOf(LoadException fault) {
+    return fault;
+  }
+
+  @Override
+  public List<String> notes() {
+    return List.copyOf(notes);
+  }
+
+  private long unstage(long most) throws SQLException {
+    Unstaging unstaging = new Unstaging(server, refusals, table, dryRun);
+    try {
+      long stored =
+          call == null
+              ? unstaging.storeGood(stage, most)
+              : collects
+                  ? unstaging.storeGood(unstaging.filter(stage, call, columns, most), most)
+                  : unstaging.storeAll(stage, call);
+      notes.addAll(unstaging.notes());
+      return stored;
+    } catch (SQLException e) {
+      if (dryRun && READ_ONLY.equals(e.getSQLState())) {
+        String why = SqlErrors.translate(e).problem().message();
+        throw new LoadException(
+            ErrorCode.DATABASE, "A dry run cannot call a function that writes: " + why, e);
+      }
+      throw e;
+    }
+  }
+
+  /** Rows are told apart by their places, so two in one place would share one fate. */
+  private void advance(Batch batch) {
+    for (int row = 0; row < batch.rows(); row++) {
+      long place = StagedRows.place(batch.chunk().stream(), batch.lines().lineOf(row));
+      if (place <= lastPlace) {
+        throw new IllegalStateException(
+            "A row is out of file order at line " + StagedRows.lineOf(place));
+      }
+      lastPlace = place;
+    }
+  }
+
+  private void fail(Reject reject) {
+    throw new LoadException(reject.problem(Objects.requireNonNull(files.get(reject.stream()))));
+  }
+}

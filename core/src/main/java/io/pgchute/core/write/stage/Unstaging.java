@@ -1,0 +1,123 @@
+package io.pgchute.core.write.stage;
+
+import io.pgchute.core.db.Relation;
+import io.pgchute.core.result.Text;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
+
+/** Takes a full stage to the table, or in a dry run to a stand-in for it. */
+final class Unstaging {
+  // Compiling a test of a thousand partitions takes longer than running it. Sorts and hashes get
+  // room for the keys of a million rows.
+  private static final String SETTINGS =
+      """
+      set local jit = off;
+      select pg_catalog.set_config('work_mem', '64MB', true)
+      from pg_catalog.pg_settings where name = 'work_mem' and setting::bigint < 65536""";
+
+  private final Server server;
+  private final Refusals refusals;
+  private final Sifter sifter;
+  private final TableFacts table;
+  private final boolean dryRun;
+  private final List<String> unchecked = new ArrayList<>();
+
+  Unstaging(Server server, Refusals refusals, Relation relation, boolean dryRun)
+      throws SQLException {
+    this.server = server;
+    this.refusals = refusals;
+    this.sifter = new Sifter(server, refusals);
+    this.dryRun = dryRun;
+    server.execute(SETTINGS);
+    this.table = TableFacts.read(server.connection(), relation);
+  }
+
+  /** With no allowance nothing is screened, so a filter's results go straight to the table. */
+  long storeAll(Stage records, FilterCall call) throws SQLException {
+    List<Job.Part> parts =
+        Job.bySegment(
+            records,
+            given ->
+                range -> insertInto(call.filled()) + call.select(records, given, range, false));
+    Job job = new Job(records, parts, table.deferred(), false);
+    return new Storing(server, refusals, sifter, table.relation(), null).run(job, 0);
+  }
+
+  /** Stages the filter's results, and refuses the records on which it fails. */
+  Stage filter(Stage records, FilterCall call, List<Field> columns, long most) throws SQLException {
+    sifter.apply(records.domainRules(), records, records.name(), dryRun);
+    Stage results = new Stage(server, "pgchute_results", columns);
+    String insert = "insert into " + results.into(call.filled()) + " ";
+    List<Job.Part> parts =
+        Job.bySegment(records, given -> range -> insert + call.select(records, given, range, true));
+    sifter.run(new Job(records, parts, "", dryRun), most);
+    results.extend(Long.MAX_VALUE, call.filled());
+    results.index();
+    return results;
+  }
+
+  /** Refuses the bad rows, and returns how many of the others are stored, or would be. */
+  long storeGood(Stage stage, long most) throws SQLException {
+    server.execute("analyze " + stage.name() + " (" + Stage.PLACE + ")");
+    sifter.apply(stage.domainRules(), stage, stage.name(), dryRun);
+    Screen screen = new Screen(server, refusals, sifter, table, stage, dryRun);
+    screen.refuseAlone();
+    Job job = dryRun ? trial(stage, screen.standIn()) : insertion(stage);
+    unchecked.addAll(screen.unchecked());
+    return new Storing(server, refusals, sifter, table.relation(), screen).run(job, most);
+  }
+
+  List<String> notes() {
+    List<String> notes = new ArrayList<>();
+    List<String> left = new ArrayList<>(unchecked);
+    if (!table.isForeseeable()) {
+      left.add(0, "the constraints, since a trigger or another table gets the rows first");
+    }
+    String names = Text.shortened(String.join(", ", left), 500);
+    sifter
+        .firstCause()
+        .ifPresent(
+            cause ->
+                notes.add(
+                    "Tried the rows in runs, which is slower, because no query foresaw this: "
+                        + cause
+                        + (left.isEmpty() || dryRun
+                            ? ""
+                            : " Queries could not check " + names + ".")));
+    if (dryRun && table.hasTriggers()) {
+      notes.add("The dry run did not fire the table's triggers, which may refuse or drop rows.");
+    }
+    if (dryRun && !left.isEmpty()) {
+      notes.add("The dry run could not check, or not fully: " + names + ".");
+    }
+    return notes;
+  }
+
+  private Job trial(Stage stage, StandIn standIn) throws SQLException {
+    Obstacles.checkColumns(server.connection(), table.relation(), stage);
+    return Job.overAll(stage, true, range -> standIn.insert(range) + stage.inOrder());
+  }
+
+  private Job insertion(Stage stage) {
+    Function<List<Field>, UnaryOperator<String>> statement =
+        given ->
+            range ->
+                "%sselect %s from %s where %s%s"
+                    .formatted(
+                        insertInto(given),
+                        Server.joined(given, ", ", Field::slot),
+                        stage.name(),
+                        range,
+                        stage.inOrder());
+    return new Job(stage, Job.bySegment(stage, statement), table.deferred(), false);
+  }
+
+  /** As with COPY, an identity column takes the value that it is given. */
+  private String insertInto(List<Field> given) {
+    return "insert into %s (%s) overriding system value "
+        .formatted(table.relation().name().sql(), Server.joined(given, ", ", Field::quoted));
+  }
+}

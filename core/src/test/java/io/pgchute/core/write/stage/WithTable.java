@@ -1,0 +1,158 @@
+package io.pgchute.core.write.stage;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.pgchute.core.connection.Database;
+import io.pgchute.core.input.Source;
+import io.pgchute.core.ledger.StoredRejects;
+import io.pgchute.core.pipeline.DirectRoute;
+import io.pgchute.core.reject.Reject;
+import io.pgchute.core.reject.RejectReader;
+import io.pgchute.core.result.ErrorCode;
+import io.pgchute.core.result.LoadResult;
+import io.pgchute.core.result.LoadState;
+import io.pgchute.core.result.Progress;
+import io.pgchute.core.route.Load;
+import io.pgchute.core.spec.LoadSpec;
+import io.pgchute.core.spec.Option;
+import io.pgchute.testkit.TestDatabase;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.InputStream;
+import java.nio.charset.StandardCharsets;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalLong;
+import java.util.UUID;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Timeout;
+
+/** Loads text into a table {@code t}, as a role with no special powers. */
+@Timeout(120)
+abstract class WithTable {
+  static final TestDatabase DB = TestDatabase.create();
+  static final TestDatabase.Role LOADER = DB.createRole();
+  static final String ALL = "max-rejects=all";
+  static final String DRY = "dry-run";
+
+  static {
+    DB.execute("grant create on database " + DB.name() + " to " + LOADER.name());
+    DB.execute("alter default privileges grant select, insert on tables to " + LOADER.name());
+    DB.execute("alter default privileges grant usage on schemas to " + LOADER.name());
+    DB.execute("alter default privileges grant usage on sequences to " + LOADER.name());
+  }
+
+  private record Text(String name, byte[] bytes) implements Source {
+    @Override
+    public OptionalLong size() {
+      return OptionalLong.of(bytes.length);
+    }
+
+    @Override
+    public InputStream open() {
+      return new ByteArrayInputStream(bytes);
+    }
+  }
+
+  record Outcome(LoadResult result, List<Reject> rejects) {
+    /** Each as "line column", after making sure that the load did not fail. */
+    List<String> places() {
+      assertThat(result.state()).as("%s", result.error()).isNotEqualTo(LoadState.FAILED);
+      return rejects.stream()
+          .map(r -> r.line() + (r.column() == null ? "" : " " + r.column()))
+          .toList();
+    }
+
+    String reason(int index) {
+      return rejects.get(index).message();
+    }
+
+    String notes() {
+      return String.join("\n", result.notes());
+    }
+
+    boolean fellBack() {
+      return notes().contains("in runs");
+    }
+
+    String failure(ErrorCode code) {
+      assertThat(result.state()).isEqualTo(LoadState.FAILED);
+      assertThat(result.error().code()).as(result.error().describe()).isEqualTo(code);
+      return result.error().describe();
+    }
+  }
+
+  @BeforeEach
+  void startWithNoTable() {
+    DB.execute("drop schema public cascade; create schema public");
+  }
+
+  static void trigger(String when, String body) {
+    String name = "f" + Integer.toHexString((when + body).hashCode());
+    DB.execute(
+        "create function %1$s() returns trigger language plpgsql security definer as $$ begin %2$s; end $$;"
+                .formatted(name, body)
+            + (" create trigger " + name + " " + when + " execute function " + name + "()"));
+  }
+
+  static Outcome load(String text, String... options) {
+    return load(List.of(text), options);
+  }
+
+  static Outcome load(List<String> texts, String... options) {
+    LoadSpec spec = LoadSpec.forTable("t").with(Option.FORCE, "true");
+    for (String option : options) {
+      String[] parts = option.split("=", 2);
+      spec = spec.with(Option.ofKey(parts[0]).orElseThrow(), parts.length == 1 ? "true" : parts[1]);
+    }
+    List<Source> files = new ArrayList<>();
+    texts.forEach(
+        text -> files.add(new Text(files.size() + ".csv", text.getBytes(StandardCharsets.UTF_8))));
+    Load load = new Load(UUID.randomUUID(), spec, files);
+    try (DirectRoute route =
+        DirectRoute.requiringLedger(Database.resolve(LOADER.uri(), Map.of()))) {
+      LoadResult result = route.load(load, Progress.Listener.NONE);
+      List<Reject> rejects = new ArrayList<>();
+      return new Outcome(result, result.rows().rejected() == 0 ? rejects : rejectsOf(load.id()));
+    } catch (InterruptedException | SQLException e) {
+      throw new AssertionError(e);
+    }
+  }
+
+  /** Has a dry run and then a load find the same rejects by queries alone. */
+  static Outcome screened(String text, String... places) {
+    Outcome dry = load(text, DRY);
+    assertThat(dry.places()).containsExactly(places);
+    Outcome real = load(text, ALL);
+    assertThat(real.places()).containsExactly(places);
+    assertThat(dry.result().rows()).isEqualTo(real.result().rows());
+    assertThat(dry.notes() + real.notes()).doesNotContain("in runs");
+    return real;
+  }
+
+  static List<String> rows() {
+    return DB.rows("select * from t order by tableoid, ctid");
+  }
+
+  private static List<Reject> rejectsOf(UUID id) throws SQLException {
+    ByteArrayOutputStream log = new ByteArrayOutputStream();
+    try (Connection connection = DB.connect()) {
+      StoredRejects stored = new StoredRejects(connection, id);
+      for (int part = 0; part < stored.parts(); part++) {
+        log.writeBytes(stored.part(part));
+      }
+    }
+    List<Reject> rejects = new ArrayList<>();
+    RejectReader.forEach(
+        new ByteArrayInputStream(log.toByteArray()),
+        entry -> {
+          if (entry instanceof Reject reject) {
+            rejects.add(reject);
+          }
+        });
+    return rejects;
+  }
+}
