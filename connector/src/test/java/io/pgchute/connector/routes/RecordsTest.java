@@ -3,14 +3,19 @@ package io.pgchute.connector.routes;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.pgchute.connector.rig.Input;
+import io.pgchute.connector.rig.Pipe;
 import io.pgchute.core.input.Source;
 import io.pgchute.core.result.ErrorCode;
 import io.pgchute.core.result.LoadResult;
 import io.pgchute.core.result.RowCounts;
 import io.pgchute.core.route.Load;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.UUID;
+import java.util.zip.GZIPOutputStream;
 import org.junit.jupiter.api.Test;
 
 /** Files whose records other loaders have got wrong. */
@@ -107,13 +112,43 @@ class RecordsTest extends OnBothRoutes {
 
   @Test
   void titleLinesAndEmptyRowsArePassedOverWithNotes() {
-    byte[] utf16 =
-        "\ufeffMonthly report\n\nid;v\n1;a\n;\n2;b\n".getBytes(StandardCharsets.UTF_16LE);
-    LoadResult result = run(new Input("report.csv", utf16).into("t"));
+    String text = "Monthly report\n\nid;v\n1;a\n;\n2;b\n";
+    byte[] utf16 = ("\ufeff" + text).getBytes(StandardCharsets.UTF_16LE);
 
+    for (Input file :
+        List.of(Input.raw(text), new Input("report.csv", utf16), Input.raw("sep=;\n" + text))) {
+      table("id int, v text");
+      LoadResult result = run(file.into("t"));
+
+      assertThat(rows()).containsExactly("1|a", "2|b");
+      assertThat(result.rows()).isEqualTo(new RowCounts(2, 0, 1));
+      assertThat(String.join(" ", result.notes())).contains("title", "semicolon", "empty row");
+    }
+  }
+
+  @Test
+  void joinedGzipMembersLoadThroughASlowPipeUnlessTheLastIsCutShort() throws IOException {
+    ByteArrayOutputStream joined = new ByteArrayOutputStream();
+    for (String member : List.of("id,v\n1,a\n", "2,b\n")) {
+      try (OutputStream out = new GZIPOutputStream(joined)) {
+        out.write(Input.raw(member).bytes());
+      }
+    }
+    byte[] bytes = joined.toByteArray();
+
+    assertThat(assertFailed(run(byteByByte(bytes, bytes.length - 4)), ErrorCode.BAD_INPUT))
+        .contains("gzip");
+    assertCommitted(run(byteByByte(bytes, bytes.length)));
     assertThat(rows()).containsExactly("1|a", "2|b");
-    assertThat(result.rows()).isEqualTo(new RowCounts(2, 0, 1));
-    assertThat(String.join(" ", result.notes())).contains("title", "empty row");
+  }
+
+  /** No read gives more than one byte, and none is ever available ahead of a read. */
+  private static Load byteByByte(byte[] bytes, int count) {
+    Pipe pipe = new Pipe();
+    for (int i = 0; i < count; i++) {
+      pipe.write(new byte[] {bytes[i]});
+    }
+    return pipe.end().into("t");
   }
 
   @Test

@@ -16,6 +16,9 @@ final class RecordShape {
   /** A title is a few lines at most, and a limit in lines holds whatever the chunk size. */
   private static final int HEADER_REACH = 50;
 
+  private static final String ONE_VALUE =
+      " If each line is one value, name a --delimiter that no line holds.";
+
   private final Plan plan;
   private final long suspectLines;
   private final List<Field> fields;
@@ -132,7 +135,7 @@ final class RecordShape {
             + " instead of "
             + most
             + (plan.head().format() == Format.CSV
-                ? ". A value that holds the delimiter needs quotes."
+                ? ". A value that holds the delimiter needs quotes." + (most == 1 ? ONE_VALUE : "")
                 : ". A delimiter in a value needs a backslash before it.");
   }
 

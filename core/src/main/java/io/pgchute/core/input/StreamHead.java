@@ -29,7 +29,9 @@ public record StreamHead(
     Format format,
     boolean headed,
     @Nullable NewTable newTable) {
-  private static final int MAX_FIELDS = 2000;
+  /** A first record of this many fields may have had more. */
+  public static final int MAX_FIELDS = 2000;
+
   private static final int MAX_FIELD_LENGTH = 256;
   private static final int MAX_UTF8_BYTES = 4;
 

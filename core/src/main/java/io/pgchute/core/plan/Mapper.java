@@ -211,7 +211,10 @@ final class Mapper {
         fields.add(new Field.Empty());
       }
     } else if (surplus != 0 && (hasLayout() || !spec.get(Option.HEADER).equals("skip"))) {
-      String count = first.size() == 1 ? "1 field" : first.size() + " fields";
+      String count =
+          first.size()
+              + (first.size() == StreamHead.MAX_FIELDS ? " or more" : "")
+              + (first.size() == 1 ? " field" : " fields");
       String subject =
           hasLayout()
               ? "The layout"
