@@ -239,4 +239,60 @@ class CreateTest extends OnBothRoutes {
     assertThat(assertNoTable(create("a\n1\n"), ErrorCode.NOT_ALLOWED))
         .contains("CREATE on its schema");
   }
+
+  @Test
+  void dateFormatAndDecimalCommaGiveTheirTypes() {
+    assertCommitted(
+        create(
+            "Due On?;sum;code\n3.4.26;1,50;1.234\n",
+            "date-format=Due On?=%d.%m.%y",
+            "decimal-comma"));
+
+    assertThat(columns()).isEqualTo("due_on date, sum numeric, code text");
+    assertThat(rows()).containsExactly("2026-04-03|1.50|1.234");
+  }
+
+  @Test
+  void jsonLinesGiveAColumnForEachKey() {
+    String lines =
+        """
+        {"userId":1,"user_id":"2","at":"2026-01-02T03:04:05Z","@tags":["a"],"ok":true,"no":null}
+        {"@tags":"b","at":null,"price":1.50,"userId":2}
+        """;
+
+    assertCommitted(create(lines, "format=jsonl"));
+
+    assertThat(columns())
+        .isEqualTo(
+            "userid bigint, user_id text, at timestamp with time zone, tags jsonb, ok boolean, no text, price numeric");
+    assertThat(loaded("{\"@tags\":{},\"userId\":3}\n", "format=jsonl"))
+        .containsExactly(
+            "1|2|2026-01-02 03:04:05+00|[\"a\"]|t|∅|∅", "2|∅|∅|\"b\"|∅|∅|1.50", "3|∅|∅|{}|∅|∅|∅");
+  }
+
+  @Test
+  void copyTextAndFixedWidthAreInferredLikeCsv() {
+    assertCommitted(create("Ann\tOslo\nBo\\tb\t\\N\n", "format=text"));
+    assertThat(columns()).isEqualTo("column_1 text, column_2 text");
+    assertThat(rows()).containsExactly("Ann|Oslo", "Bo\tb|∅");
+
+    DB.execute("drop table t");
+    assertCommitted(create(" 12007x\n   008y\n", "layout=Order:3,code:3,-:1"));
+    assertThat(columns()).isEqualTo("order_ bigint, code text");
+    assertThat(rows()).containsExactly("12|007", "∅|008");
+  }
+
+  @Test
+  void binaryNumbersKeepTheirOwnTypesAndCopyBinaryHasNone() {
+    Input copied = Input.raw("PGCOPY\n\377\r\n\0" + "\0".repeat(8) + "\0\1\0\0\0\1a\377\377");
+    assertThat(assertNoTable(run(copied.into("t", "create")), ErrorCode.BAD_MAPPING))
+        .contains("COPY binary");
+
+    assertCommitted(
+        run(
+            Input.raw("\376\377\0\0\300\077" + "42 ")
+                .into("t", "create", "layout=n:SMALLINT,x:FLOAT,c:CHAR(3)")));
+    assertThat(columns()).isEqualTo("n bigint, x real, c bigint");
+    assertThat(rows()).containsExactly("-2|1.5|42");
+  }
 }

@@ -73,7 +73,7 @@ public final class Definition {
     Map<String, ValueCheck> checks = new LinkedHashMap<>();
     for (NewTable.Column column : draft.columns()) {
       NewType type = typeOf(column);
-      if (column.inferred() && type != NewType.TEXT) {
+      if (column.inferred() && type != NewType.TEXT && type != NewType.JSONB) {
         checks.put(
             column.name(),
             (in, start, end) -> {

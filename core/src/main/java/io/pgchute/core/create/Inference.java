@@ -1,6 +1,10 @@
 package io.pgchute.core.create;
 
 import io.pgchute.core.db.Column;
+import io.pgchute.core.encode.Notation;
+import io.pgchute.core.format.FixedField;
+import io.pgchute.core.format.Format;
+import io.pgchute.core.input.LayoutOption;
 import io.pgchute.core.input.NewTable;
 import io.pgchute.core.input.StreamHead;
 import io.pgchute.core.plan.Plan;
@@ -24,8 +28,6 @@ public final class Inference {
   private static final int MAX_ADVICE = 5;
   private static final Pattern VALUE =
       Pattern.compile("(?i)\\s*([-+(]?\\p{Sc}?\\.?[0-9][-+0-9.,:/ tze%)]*|true|false)\\s*");
-  private static final Pattern NO_VALUE =
-      Pattern.compile("(?i)\\s*(|[-?]|\\\\n|#?n/?a|nan|null|nil|none|unknown)\\s*");
 
   private final LoadSpec spec;
   private final StreamHead head;
@@ -49,10 +51,15 @@ public final class Inference {
   }
 
   /**
-   * With no table to ask, the first record is a header if it is all words, or if one of its words
-   * stands over a column of numbers, dates or booleans.
+   * With no table to ask, the first record is a header if one of its words stands over a column of
+   * numbers, dates or booleans. In CSV, where a header is usual, it is enough to be all words.
    */
   private Outline outline() {
+    if (head.format() == Format.BINARY) {
+      throw new LoadException(
+          ErrorCode.BAD_INPUT,
+          "COPY binary holds neither the columns' names nor their types. Create the table first.");
+    }
     if (!head.format().mayNameFields()) {
       return Outline.of(spec, head, sample, true);
     }
@@ -65,10 +72,10 @@ public final class Inference {
       return headed;
     }
     boolean listed = spec.find(Option.COLUMNS).isPresent();
-    if (head.firstRecord().stream().anyMatch(VALUE.asMatchPredicate())) {
+    if (head.format() == Format.TEXT
+        || head.firstRecord().stream().anyMatch(VALUE.asMatchPredicate())) {
       if (!listed) {
-        notes.add(
-            "The first line holds values, so the columns are numbered. If it is a header, add --header names.");
+        notes.add("The columns are numbered. If the first line names them, add --header names.");
       }
       return Outline.of(spec, head, sample, false);
     }
@@ -80,14 +87,12 @@ public final class Inference {
 
   private boolean standsOut(Outline outline, Plan.Output output) {
     Survey survey = outline.surveys().get(output.column().name());
-    if (survey == null
-        || survey.type() == NewType.TEXT
-        || output.field() >= head.firstRecord().size()) {
+    if (survey == null || !survey.isMostlyTyped() || output.field() >= head.firstRecord().size()) {
       return false;
     }
     String word = head.firstRecord().get(output.field());
     return !VALUE.matcher(word).matches()
-        && !NO_VALUE.matcher(word).matches()
+        && !Survey.mayBeNull(word.strip())
         && !spec.all(Option.NULL).contains(word);
   }
 
@@ -108,7 +113,7 @@ public final class Inference {
       if (type == null && survey != null) {
         columns.add(new NewTable.Column(name, survey.type().label(), true));
         survey
-            .advice()
+            .advice(spec)
             .filter(advice -> notes.size() < MAX_ADVICE)
             .ifPresent(
                 advice ->
@@ -124,7 +129,7 @@ public final class Inference {
    * A column's own {@code --type} outranks its {@code --date-format}, and that outranks {@code *}.
    */
   private Map<String, NewType> givenTypes(Plan plan) {
-    Map<String, NewType> types = new HashMap<>();
+    Map<String, NewType> types = layoutTypes(plan);
     List<Map.Entry<String, String>> pairs =
         spec.all(Option.TYPE).stream().map(Values::pair).toList();
     for (Map.Entry<String, String> pair : pairs) {
@@ -132,12 +137,36 @@ public final class Inference {
         plan.target().columns().forEach(c -> types.put(c.name(), NewType.ofLabel(pair.getValue())));
       }
     }
-    // DATEFORMAT
+    for (String given : spec.all(Option.DATE_FORMAT)) {
+      Map.Entry<String, String> pair = Values.assignment(given);
+      types.put(
+          plan.target().column(pair.getKey(), Option.DATE_FORMAT).name(),
+          NewType.ofLabel(Notation.typeFor(pair.getValue())));
+    }
     for (Map.Entry<String, String> pair : pairs) {
       if (!pair.getKey().equals("*")) {
         types.put(
             plan.target().column(pair.getKey(), Option.TYPE).name(),
             NewType.ofLabel(pair.getValue()));
+      }
+    }
+    return types;
+  }
+
+  /** A binary number says its own type, and is never spelled. */
+  private Map<String, NewType> layoutTypes(Plan plan) {
+    Map<String, NewType> types = new HashMap<>();
+    if (head.format() != Format.FIXED_RECORDS) {
+      return types;
+    }
+    List<FixedField> fields = LayoutOption.of(spec).fields();
+    for (Plan.Output output : plan.outputs()) {
+      FixedField field = output.constant() == null ? fields.get(output.field()) : null;
+      if (field != null && field.type() == FixedField.Type.FLOAT) {
+        types.put(
+            output.column().name(), field.length() == Float.BYTES ? NewType.REAL : NewType.FLOAT8);
+      } else if (field != null && field.type().isNumber()) {
+        types.put(output.column().name(), NewType.BIGINT);
       }
     }
     return types;

@@ -6,6 +6,7 @@ import io.pgchute.core.db.TableName;
 import io.pgchute.core.db.UsableNames;
 import io.pgchute.core.encode.ColumnType;
 import io.pgchute.core.encode.ValueRules;
+import io.pgchute.core.format.Format;
 import io.pgchute.core.format.RecordScanner;
 import io.pgchute.core.input.StreamHead;
 import io.pgchute.core.plan.Plan;
@@ -39,6 +40,10 @@ record Outline(Plan plan, Map<String, Survey> surveys) {
   /** Stands for every type but text, in which more fields are NULL. */
   private static final ColumnType TYPED =
       new ColumnType("numeric", Oid.NUMERIC, -1, ',', false, "", Optional.empty());
+
+  /** Under it, JSON Lines gives each value as it is spelled, which tells a string from a number. */
+  private static final ColumnType JSON =
+      new ColumnType("json", Oid.JSON, -1, ',', false, "", Optional.empty());
 
   /** Nothing is encoded under this plan, so neither of these has any effect. */
   private static final ValueRules RULES = new ValueRules("UTC", null, "ymd", 0, "UTF8");
@@ -92,12 +97,17 @@ record Outline(Plan plan, Map<String, Survey> surveys) {
     if (names.size() > MAX_COLUMNS) {
       throw new LoadException(
           ErrorCode.BAD_MAPPING,
-          "The first line has more fields than the "
+          "It has more fields than the "
               + MAX_COLUMNS
               + " columns that a table can have. Check --delimiter, or drop some with --columns.");
     }
-    List<Column> columns = names.stream().map(name -> new Column(name, TYPED, false)).toList();
-    Plan plan = Plan.of(new Target(NAME, columns, RULES, Map.of()), spec, head);
+    if (names.isEmpty()) {
+      throw new LoadException(ErrorCode.BAD_MAPPING, "Nothing at its start names a column.");
+    }
+    ColumnType type = head.format() == Format.JSONL ? JSON : TYPED;
+    List<Column> columns = names.stream().map(name -> new Column(name, type, false)).toList();
+    Plan plan =
+        Plan.of(new Target(NAME, columns, RULES, Map.of()), spec.without(Option.DATE_FORMAT), head);
     return new Outline(plan, survey(plan, spec, sample));
   }
 
@@ -110,7 +120,7 @@ record Outline(Plan plan, Map<String, Survey> surveys) {
     Map<String, Survey> surveys = new LinkedHashMap<>();
     for (Plan.Output output : plan.outputs()) {
       if (output.constant() == null) {
-        surveys.put(output.column().name(), new Survey(output, shapes));
+        surveys.put(output.column().name(), new Survey(output, shapes, plan.head().format()));
       }
     }
     List<Survey> all = new ArrayList<>(surveys.values());

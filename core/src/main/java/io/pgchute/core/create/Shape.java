@@ -14,6 +14,8 @@ enum Shape {
   DATE(NewType.DATE),
   TIMESTAMP(NewType.TIMESTAMP),
   TIMESTAMP_WITH_OFFSET(NewType.TIMESTAMPTZ),
+  /** An object or an array in JSON Lines. */
+  NESTED(NewType.JSONB),
   TEXT(NewType.TEXT);
 
   private final NewType type;
@@ -30,6 +32,9 @@ enum Shape {
   Shape with(Shape other) {
     if (this == other) {
       return this;
+    }
+    if (this == NESTED || other == NESTED) {
+      return NESTED;
     }
     boolean numbers = (this == WHOLE && other == DECIMAL) || (this == DECIMAL && other == WHOLE);
     return numbers ? DECIMAL : TEXT;

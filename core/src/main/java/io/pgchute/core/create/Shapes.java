@@ -24,7 +24,7 @@ final class Shapes {
   private final String dateOrder;
 
   Shapes(LoadSpec spec) {
-    this.point = '.';
+    this.point = (byte) (spec.isOn(Option.DECIMAL_COMMA) ? ',' : '.');
     this.dateOrder = spec.find(Option.DATE_ORDER).orElse("");
   }
 
@@ -38,6 +38,16 @@ final class Shapes {
     }
     Shape number = number(in, start, end);
     return number == Shape.TEXT ? dated(in, start, end) : number;
+  }
+
+  /**
+   * Of a value as JSON spells it. A string is never a number, but JSON has no other way for dates.
+   */
+  Shape ofJson(byte[] in, int start, int end) {
+    if (in[start] == '{' || in[start] == '[') {
+      return Shape.NESTED;
+    }
+    return in[start] == '"' ? dated(in, start + 1, end - 1) : of(in, start, end);
   }
 
   private Shape number(byte[] in, int start, int end) {

@@ -62,7 +62,7 @@ public final class UsableNames {
   public static List<String> ofHeader(List<String> header) {
     Map<String, Set<String>> textsByName = new HashMap<>();
     header.forEach(
-        text -> textsByName.computeIfAbsent(of(text), name -> new HashSet<>()).add(gist(text)));
+        text -> textsByName.computeIfAbsent(of(text), name -> new HashSet<>()).add(text.strip()));
     List<String> names = new ArrayList<>();
     for (String text : header) {
       String name = of(text);
@@ -71,12 +71,23 @@ public final class UsableNames {
       } else if (name.isEmpty()) {
         names.add("unnamed_" + digest(text));
       } else {
-        boolean shared = textsByName.getOrDefault(name, Set.of()).size() > 1;
-        boolean whole = gist(text).equals(gist(name));
-        names.add(shared && !whole ? withEnding(name, "_" + digest(text)) : name);
+        boolean plain = hasBestClaim(text.strip(), name, textsByName.getOrDefault(name, Set.of()));
+        names.add(plain ? name : withEnding(name, "_" + digest(text)));
       }
     }
     return numbered(names);
+  }
+
+  /**
+   * The text is alone, or is the name itself, or is the only one that lost nothing to become it.
+   */
+  private static boolean hasBestClaim(String text, String name, Set<String> texts) {
+    return texts.size() == 1
+        || text.equals(name)
+        || texts.stream()
+            .filter(other -> gist(other).equals(gist(name)))
+            .toList()
+            .equals(List.of(text));
   }
 
   private static List<String> numbered(List<String> names) {
@@ -104,7 +115,7 @@ public final class UsableNames {
   }
 
   private static String digest(String text) {
-    return UUID.nameUUIDFromBytes(gist(text).getBytes(UTF_8))
+    return UUID.nameUUIDFromBytes(text.strip().getBytes(UTF_8))
         .toString()
         .substring(0, DIGEST_LENGTH);
   }

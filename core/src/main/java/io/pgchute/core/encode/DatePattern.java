@@ -31,4 +31,14 @@ final class DatePattern extends Notation {
         + Text.quoted(pattern)
         + ".";
   }
+
+  String typeName() {
+    List<PatternPart.Kind> kinds = parts.stream().map(PatternPart::kind).toList();
+    if (!kinds.contains(PatternPart.Kind.HOUR)
+        && !kinds.contains(PatternPart.Kind.HOUR_OF_HALF_DAY)) {
+      return "date";
+    }
+    return (dated ? "timestamp" : "time")
+        + (utc || kinds.contains(PatternPart.Kind.OFFSET) ? "tz" : "");
+  }
 }

@@ -48,6 +48,19 @@ public abstract sealed class Notation permits DecimalComma, DatePattern {
     };
   }
 
+  /** The name of the type that holds all that a pattern has, and no more. */
+  public static String typeFor(String pattern) {
+    try {
+      return new DatePattern(pattern, PatternStyle.read(pattern, true), true).typeName();
+    } catch (IllegalArgumentException noDate) {
+      try {
+        return new DatePattern(pattern, PatternStyle.read(pattern, false), false).typeName();
+      } catch (IllegalArgumentException noTime) {
+        return "date"; // Its use on such a column says what is wrong with the pattern.
+      }
+    }
+  }
+
   /** An encoder of fields in this notation, for one thread. */
   public final FieldEncoder before(FieldEncoder encoder) {
     Rewriter rewriter = newRewriter();

@@ -16,6 +16,7 @@ public enum NewType {
   BOOLEAN("bool"),
   DATE("date"),
   TIME("time"),
+  TIMETZ("timetz"),
   TIMESTAMP("timestamp"),
   TIMESTAMPTZ("timestamptz"),
   INTERVAL("interval"),

@@ -67,6 +67,12 @@ class InferenceTest {
           date        | 2026/3/4                                | date-order=ymd
           timestamp   | 2026-01-01T23:59:59.1234560;2026-01-01 9:30 |
           timestamptz | 2026-01-01T00:00Z;2026-01-01 00:00:00 -0530;2026-01-01 00:00+02 |
+          numeric     | 1;-0,50                                 | decimal-comma=true
+          text        | 1;1.234                                 | decimal-comma=true
+          date        | 3.4.26                                  | date-format=v=%d.%m.%y
+          timestamp   | 3.4.26-10                               | date-format=v=%d.%m.%y-%H
+          timestamptz | 3.4.26-10+0200                          | date-format=v=%d.%m.%y-%H%z
+          time        | 10h30                                   | date-format=v=%Hh%M
           uuid        | 1                                       | type=v=uuid
           text        | 1                                       | type=*=text
           text        | 1;;2                                    | null=NA
@@ -110,9 +116,10 @@ class InferenceTest {
           name,city;Ann,Oslo      | name text, city text               | --header none
           land,2025,n;Peru,5,6    | land text, _2025 bigint, n bigint  |
           Ann,30;Bob,31           | column_1 text, column_2 bigint     | --header names
-          NA,1;2,3                | column_1 text, column_2 bigint     | --header names
+          NA,1;2,3                 | column_1 text, column_2 bigint     | --header names
           a,,;1,,;2,3,            | a bigint, unnamed_2 bigint         |
           a,b;1,2;x;3,4,5         | a bigint, b bigint                 |
+          n,d;1,NA;2,5            | n bigint, d text                   | under --null 'NA' --null ''
           n,d;1,3/4/26            | n bigint, d text                   | --date-order
           n,d;1,"1,5"             | n bigint, d text                   | --decimal-comma
           """)
@@ -121,9 +128,11 @@ class InferenceTest {
     NewTable table = draft(lines.replace(';', '\n'), null);
 
     assertThat(columns(table)).isEqualTo(columns);
-    assertThat(table.notes())
-        .hasSize(option == null ? 0 : 1)
-        .allMatch(note -> note.contains(option));
+    if (option == null) {
+      assertThat(table.notes()).isEmpty();
+    } else {
+      assertThat(table.notes()).anyMatch(note -> note.contains(option));
+    }
   }
 
   @Test
@@ -222,8 +231,28 @@ class InferenceTest {
     assertThat(
             UsableNames.ofHeader(
                 List.of(
-                    "Unit Price ($)", "order", "2024 Total", "a", "a", "", "Don't", "n", "n %")))
+                    "Unit Price ($)",
+                    "order",
+                    "2024 Total",
+                    "a",
+                    "a",
+                    "",
+                    "Don't",
+                    "n",
+                    "n %",
+                    "Id",
+                    "id")))
         .containsExactly(
-            "unit_price", "order_", "_2024_total", "a", "a_2", "unnamed_6", "dont", "n", "n_917a");
+            "unit_price",
+            "order_",
+            "_2024_total",
+            "a",
+            "a_2",
+            "unnamed_6",
+            "dont",
+            "n",
+            "n_5e93",
+            "id_490a",
+            "id");
   }
 }
