@@ -69,7 +69,8 @@ final class FormatGuess {
     boolean showsNull =
         nulls && new DumpGuard(chosen, true, false).suspect(bytes, 0, bytes.length) >= 0;
     if (chosen == '\t' || oneColumn || (chosen == '|' && showsNull)) {
-      boolean escapes = dialect.escape() == dialect.quote() && !(oneColumn && isNamedCsv());
+      boolean escapes =
+          dialect.escape() == dialect.quote() && !(oneColumn && extension.equals("csv"));
       return new DumpGuard(
           chosen, nulls, escapes && !DumpGuard.hasOtherBackslash(start.replace("\n\\.", "")));
     }

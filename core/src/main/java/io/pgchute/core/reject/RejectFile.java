@@ -2,7 +2,10 @@ package io.pgchute.core.reject;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.pgchute.core.format.CopyBinary;
 import io.pgchute.core.format.Dialect;
+import io.pgchute.core.format.Format;
+import io.pgchute.core.input.FormatOptions;
 import io.pgchute.core.json.JsonObject;
 import io.pgchute.core.spec.LoadSpec;
 import io.pgchute.core.spec.Option;
@@ -32,6 +35,7 @@ public final class RejectFile {
 
   private final LoadSpec spec;
   private final RejectOrigin first;
+  private final Format format;
   private final OutputStream records;
   private final Writer reasons;
   private final @Nullable Writer encoded;
@@ -40,11 +44,14 @@ public final class RejectFile {
       throws IOException {
     this.spec = spec;
     this.first = first;
+    this.format = first.head().format();
     this.records = records;
     this.reasons = new OutputStreamWriter(reasons, UTF_8);
     // Chunks are UTF-8. The options that read the input must also read this file rightly.
     this.encoded = charset().map(set -> new OutputStreamWriter(records, set)).orElse(null);
-    if (first.header().length > 0) {
+    if (format == Format.BINARY) {
+      records.write(CopyBinary.header());
+    } else if (first.header().length > 0) {
       write(first.header());
     }
   }
@@ -57,7 +64,10 @@ public final class RejectFile {
 
   /** Whether another input's records can follow in this file. */
   public boolean fits(RejectOrigin other) {
-    return first.head().dialect().equals(other.head().dialect())
+    return format == other.head().format()
+        && (format != Format.BINARY
+            || first.head().firstRecord().equals(other.head().firstRecord()))
+        && first.head().dialect().equals(other.head().dialect())
         && Arrays.equals(first.header(), other.header())
         && spec.forFile(first.head().name()).equals(spec.forFile(other.head().name()));
   }
@@ -79,6 +89,9 @@ public final class RejectFile {
     if (encoded != null) {
       encoded.flush();
     }
+    if (format == Format.BINARY) {
+      records.write(CopyBinary.trailer());
+    }
     records.flush();
   }
 
@@ -91,10 +104,15 @@ public final class RejectFile {
         spec.forFile(first.head().name())
             .without(Option.MODE, Option.FORCE, Option.DRY_RUN, Option.MAX_REJECTS)
             .without(Option.SKIP, Option.LIMIT, Option.WAIT);
-    kept = encoded == null ? kept.without(Option.ENCODING) : kept;
+    kept = encoded == null && !format.isBinary() ? kept.without(Option.ENCODING) : kept;
     String header = spec.get(Option.HEADER).equals("auto") ? "none" : spec.get(Option.HEADER);
-    kept = first.header().length == 0 ? kept.with(Option.HEADER, header) : kept;
-    return withDialect(kept, first.head().dialect());
+    boolean mayHaveHeader = format.mayNameFields() || format == Format.FIXED;
+    kept = mayHaveHeader && first.header().length == 0 ? kept.with(Option.HEADER, header) : kept;
+    Dialect dialect = first.head().dialect();
+    // A few lines with tabs could be taken for COPY text.
+    boolean plain = format == Format.CSV && dialect.delimiter() != '\t';
+    return FormatOptions.usableFor(
+        format, withDialect(plain ? kept : kept.with(Option.FORMAT, format.option()), dialect));
   }
 
   private static LoadSpec withDialect(LoadSpec spec, Dialect dialect) {
@@ -118,13 +136,14 @@ public final class RejectFile {
   private Optional<Charset> charset() {
     return spec.find(Option.ENCODING)
         .map(Values::charset)
-        .filter(set -> !set.equals(UTF_8) && set.canEncode());
+        .filter(set -> !set.equals(UTF_8) && set.canEncode() && !format.isBinary());
   }
 
   /** An input's last record may lack its line end, and another input's may follow. */
   private void write(byte[] record) throws IOException {
     int last = record.length == 0 ? 0 : record[record.length - 1];
-    String end = last == '\n' || last == '\r' ? "" : "\n";
+    boolean ended = format.isBinary() || last == '\n' || (last == '\r' && format == Format.CSV);
+    String end = ended ? "" : "\n";
     if (encoded == null) {
       records.write(record);
       records.write(end.getBytes(UTF_8));
