@@ -22,6 +22,7 @@
     <module>deployment</module>
     <module>benchmarks</module>
     <module>faults</module>
+    <module>fuzz</module>
   </modules>
 
   <properties>
