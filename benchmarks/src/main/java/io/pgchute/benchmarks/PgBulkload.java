@@ -17,6 +17,8 @@ record PgBulkload(Path program, Clients clients, Path records) implements Conten
     words.addAll(List.of("-h", "127.0.0.1", "-p", Integer.toString(clients.server().port())));
     words.addAll(List.of("-U", clients.server().user(), "-d", "postgres"));
     words.addAll(List.of("-i", records.toString(), "-O", FixedRecords.TABLE));
+    // Its log would go into the cluster by a full path, which the server's account may not pass.
+    words.addAll(List.of("-l", "/dev/null"));
     words.addAll(List.of("-o", "TYPE=BINARY", "-o", "WRITER=DIRECT"));
     FixedRecords.FIELDS.forEach(field -> words.addAll(List.of("-o", "COL=" + field.type())));
     return new Timing(

@@ -295,4 +295,21 @@ class CreateTest extends OnBothRoutes {
     assertThat(columns()).isEqualTo("n bigint, x real, c bigint");
     assertThat(rows()).containsExactly("-2|1.5|42");
   }
+
+  @Test
+  void valueThatDoesNotFitCanBeAReject() {
+    String start = "n,v\n" + ("1," + WIDE + "\n").repeat(8);
+
+    LoadResult result = create(start + "+1,a\n2,b\n", "max-rejects=1");
+
+    assertThat(result.rows().rejected()).isEqualTo(1);
+    assertThat(result.notes()).noneMatch(note -> note.contains("coordinator"));
+    assertThat(DB.value("select count(*), sum(n) from t")).isEqualTo("9|10");
+  }
+
+  @Test
+  void rowsOfAFilterCannotBeInferredFromTheFile() {
+    assertThat(assertNoTable(create("a\n1\n", "filter=abs"), ErrorCode.BAD_MAPPING))
+        .contains("--filter");
+  }
 }

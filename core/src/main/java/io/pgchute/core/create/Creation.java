@@ -58,6 +58,12 @@ public final class Creation {
     if (Catalog.lookUp(connection, spec.table()).isPresent()) {
       return Optional.empty();
     }
+    if (spec.find(Option.FILTER).isPresent()) {
+      throw refusal(
+          ErrorCode.BAD_MAPPING,
+          spec.table(),
+          "the file does not show which columns --filter gives. Create it first.");
+    }
     TableName name = nameFor(connection, spec.table());
     permit.checkCreate(name);
     return Optional.of(name);

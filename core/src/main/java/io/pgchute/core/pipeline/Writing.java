@@ -47,8 +47,7 @@ final class Writing {
       throws SQLException, InterruptedException {
     LoadSpec spec = entry.spec().forLoad(entry.id());
     Target found = Target.read(connection, relation, spec);
-    Target target =
-        created == null || found.staging().filter() != null ? found : created.guard(found, spec);
+    Target target = created == null ? found : created.guard(found, spec);
     // Defaults and triggers would see the file's time zone too, and only text COPY needs it.
     if (target.columns().stream().anyMatch(column -> column.type().whyTextOnly().isPresent())) {
       target.rules().applyLocally(connection);
