@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.StringJoiner;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** The query that calls a filter once for each staged record. */
 final class FilterCall {
@@ -19,6 +20,7 @@ final class FilterCall {
   private final Filter filter;
   private final TableName table;
   private final List<Field> filled;
+  private @Nullable InlineFilter inline;
 
   FilterCall(Filter filter, TableName table, List<Field> columns) {
     this.filter = filter;
@@ -37,6 +39,18 @@ final class FilterCall {
     return fields;
   }
 
+  /** Looks for a faster way to make the calls, which holds until {@link #release}. */
+  void prepare(Server server, Stage records) throws SQLException {
+    inline = InlineFilter.of(server, filter, records).orElse(null);
+  }
+
+  void release(Server server) throws SQLException {
+    if (inline != null) {
+      inline.drop(server);
+      inline = null;
+    }
+  }
+
   /** The columns that get a value, in the order in which {@link #select} gives them. */
   List<Field> filled() {
     return filled;
@@ -48,7 +62,15 @@ final class FilterCall {
    */
   String select(Stage stage, List<Field> given, String range, boolean traced) {
     String carried = Stage.PLACE + ", " + Stage.RECORD;
-    String call = call(stage, given);
+    String values =
+        IntStream.range(0, filled.size()).mapToObj(this::value).collect(Collectors.joining(", "));
+    String selected = traced ? values + ", " + carried : values;
+    if (inline != null) {
+      return "select %s from %s, %s r where %s%s"
+          .formatted(
+              selected, stage.name(), call(inline.name(), stage, given), range, stage.inOrder());
+    }
+    String call = call(filter.name().sql(), stage, given);
     // A second row would break the count of records, so it is made an error.
     String results =
         filter.returnsSet()
@@ -63,10 +85,8 @@ final class FilterCall {
           "select %s, r::text::%s as r from (%s offset 0) called"
               .formatted(carried, table.sql(), results);
     }
-    String values =
-        IntStream.range(0, filled.size()).mapToObj(this::value).collect(Collectors.joining(", "));
-    return "select %s%s from (%s offset 0) results where pg_catalog.num_nulls(r) = 0%s"
-        .formatted(values, traced ? ", " + carried : "", results, stage.inOrder());
+    return "select %s from (%s offset 0) results where pg_catalog.num_nulls(r) = 0%s"
+        .formatted(selected, results, stage.inOrder());
   }
 
   /** Adds what the server's words for a second row leave out. */
@@ -79,8 +99,8 @@ final class FilterCall {
   }
 
   /** Arguments go by position up to the first that is left to its default, and then by name. */
-  private String call(Stage stage, List<Field> given) {
-    StringJoiner call = new StringJoiner(", ", filter.name().sql() + "(", ")");
+  private static String call(String function, Stage stage, List<Field> given) {
+    StringJoiner call = new StringJoiner(", ", function + "(", ")");
     boolean gap = false;
     for (Field argument : stage.fields()) {
       if (given.contains(argument)) {

@@ -2,11 +2,13 @@ package io.pgchute.core.write.stage;
 
 import io.pgchute.core.db.Sql;
 import java.sql.Connection;
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Savepoint;
 import java.sql.Statement;
 import java.util.List;
 import java.util.Optional;
+import java.util.StringJoiner;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
@@ -65,6 +67,20 @@ final class Server {
   /** The one number that a query of this package's own tables gives, or 0 for NULL. */
   long number(String sql) throws SQLException {
     return Sql.first(connection, sql, row -> row.getLong(1)).orElse(0L);
+  }
+
+  /** The first column of what a statement gives, a row to a line. */
+  String text(String sql) throws SQLException {
+    try (Statement statement = connection.createStatement()) {
+      statement.setEscapeProcessing(false);
+      try (ResultSet row = statement.executeQuery(sql)) {
+        StringJoiner lines = new StringJoiner("\n");
+        while (row.next()) {
+          lines.add(row.getString(1));
+        }
+        return lines.toString();
+      }
+    }
   }
 
   /** Runs the step, or undoes it and returns the error if a row is to blame. */

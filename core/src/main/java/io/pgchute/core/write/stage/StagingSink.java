@@ -111,11 +111,7 @@ public final class StagingSink implements RowSink {
     Unstaging unstaging = new Unstaging(server, refusals, table, dryRun);
     try {
       long stored =
-          call == null
-              ? unstaging.storeGood(stage, most)
-              : collects
-                  ? unstaging.storeGood(unstaging.filter(stage, call, columns, most), most)
-                  : unstaging.storeAll(stage, call);
+          call == null ? unstaging.storeGood(stage, most) : storeFiltered(unstaging, call, most);
       notes.addAll(unstaging.notes());
       return stored;
     } catch (SQLException e) {
@@ -126,6 +122,17 @@ public final class StagingSink implements RowSink {
       }
       throw e;
     }
+  }
+
+  private long storeFiltered(Unstaging unstaging, FilterCall filter, long most)
+      throws SQLException {
+    filter.prepare(server, stage);
+    long stored =
+        collects
+            ? unstaging.storeGood(unstaging.filter(stage, filter, columns, most), most)
+            : unstaging.storeAll(stage, filter);
+    filter.release(server);
+    return stored;
   }
 
   /** Rows are told apart by their places, so two in one place would share one fate. */

@@ -6,13 +6,16 @@ import io.pgchute.core.reject.Reject;
 import io.pgchute.core.result.ErrorCode;
 import io.pgchute.core.result.LoadState;
 import io.pgchute.core.result.RowCounts;
+import java.io.ByteArrayOutputStream;
 import java.nio.charset.StandardCharsets;
 import java.sql.Connection;
 import java.util.List;
 import java.util.Random;
 import java.util.concurrent.FutureTask;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.postgresql.PGConnection;
 
 /** The refusals that only the server finds, and the errors that are not refusals. */
 class FallbackTest extends WithTable {
@@ -32,6 +35,19 @@ class FallbackTest extends WithTable {
     assertThat(outcome.result().rows()).isEqualTo(new RowCounts(3, 3, 1));
     assertThat(outcome.notes()).contains("in runs", "a trigger");
     assertThat(rows()).containsExactly("1|filled", "2|b", "4|d");
+  }
+
+  @Test
+  void rowsAreTriedOnlyAFewTimesEachHoweverManyAreBad() {
+    DB.execute("create table t (id int); create sequence tries");
+    trigger(
+        BEFORE, "perform nextval('tries'); assert new.id % 500 > 0 and new.id < 5000; return new");
+    String file =
+        IntStream.range(0, 10_000)
+            .mapToObj(id -> id + "\n")
+            .collect(Collectors.joining("", "id\n", ""));
+    assertThat(load(file, ALL).result().rows()).isEqualTo(new RowCounts(4990, 5010, 0));
+    assertThat(Long.parseLong(DB.value("select last_value from tries"))).isLessThan(40_000);
   }
 
   @Test
@@ -73,6 +89,29 @@ class FallbackTest extends WithTable {
           .isEqualTo("x,<a/>,1,é\n");
     }
     assertThat(rows()).containsExactly("1|<a/>|5 years|ab", "5|∅|∅|∅");
+  }
+
+  @Test
+  void valuesOfABinaryFileThatTheServerCannotReadAreRejects() throws Exception {
+    DB.execute("create table t (id int, v varchar(2), n numeric)");
+    ByteArrayOutputStream binary = new ByteArrayOutputStream();
+    try (Connection connection = DB.connect()) {
+      String rows =
+          "values (1, 'a', null), (2, 'long', null), (3, 'c', '\\x00'::bytea), (4, 'd', null)";
+      connection
+          .unwrap(PGConnection.class)
+          .getCopyAPI()
+          .copyOut("copy (" + rows + ") to stdout binary", binary);
+    }
+    byte[] text = "id\n9\n".getBytes(StandardCharsets.UTF_8);
+    for (String option : List.of(DRY, ALL)) {
+      Outcome outcome = loadBytes(List.of(text, binary.toByteArray()), option);
+      assertThat(outcome.places()).containsExactly("2 v", "3 n");
+      assertThat(outcome.result().rows()).isEqualTo(new RowCounts(3, 2, 0));
+    }
+    assertThat(rows()).containsExactly("9|∅|∅", "1|a|∅", "4|d|∅");
+    assertThat(loadBytes(List.of(binary.toByteArray(), text), ALL).failure(ErrorCode.BAD_INPUT))
+        .contains("--each");
   }
 
   @Test

@@ -92,6 +92,34 @@ class FilterTest extends WithTable {
   }
 
   @Test
+  void onlyAFilterOfPlainExpressionsIsFoldedIntoTheQuery() {
+    // A trigger that raises tells what statement it runs under.
+    trigger("before insert on t", "raise '%', current_query() like '%pg_temp.\"f\"%'; return null");
+    function("(inout id int, inout v text)", "select f.id, upper(v) where id > 0");
+    assertThat(load("1,a\n", FILTER).failure(ErrorCode.BAD_ROW)).isEqualTo("t.");
+    for (String body :
+        List.of(
+            "select id, v from t",
+            "select generate_series(1, id), v",
+            "select 1; select id, v",
+            "select random()::int, 'x'")) {
+      function("(inout id int, inout v text)", body);
+      assertThat(load("1,a\n", FILTER).failure(ErrorCode.BAD_ROW)).as(body).isEqualTo("f.");
+    }
+  }
+
+  @Test
+  void foldingChangesNeitherResultsNorRights() {
+    function("(inout id int, inout v text)", "select id, coalesce(v, 'n/a') where id > 0");
+    assertThat(load("0,a\n1,\n", FILTER).result().rows()).isEqualTo(new RowCounts(1, 0, 1));
+    DB.execute("alter function f strict");
+    assertThat(load("2,\n3,c\n", FILTER).result().rows()).isEqualTo(new RowCounts(1, 0, 1));
+    DB.execute("alter function f called on null input; revoke execute on function f from public");
+    load("4,d\n", FILTER, ALL).failure(ErrorCode.NOT_ALLOWED);
+    assertThat(rows()).containsExactly("1|n/a", "3|c");
+  }
+
+  @Test
   void dryRunLetsNoFilterWrite() {
     DB.execute("create sequence ids");
     function("(v text) returns t", "select nextval('ids')::int, v");

@@ -103,14 +103,18 @@ abstract class WithTable {
   }
 
   static Outcome load(List<String> texts, String... options) {
+    return loadBytes(
+        texts.stream().map(text -> text.getBytes(StandardCharsets.UTF_8)).toList(), options);
+  }
+
+  static Outcome loadBytes(List<byte[]> contents, String... options) {
     LoadSpec spec = LoadSpec.forTable("t").with(Option.FORCE, "true");
     for (String option : options) {
       String[] parts = option.split("=", 2);
       spec = spec.with(Option.ofKey(parts[0]).orElseThrow(), parts.length == 1 ? "true" : parts[1]);
     }
     List<Source> files = new ArrayList<>();
-    texts.forEach(
-        text -> files.add(new Text(files.size() + ".csv", text.getBytes(StandardCharsets.UTF_8))));
+    contents.forEach(bytes -> files.add(new Text(files.size() + ".csv", bytes)));
     Load load = new Load(UUID.randomUUID(), spec, files);
     try (DirectRoute route =
         DirectRoute.requiringLedger(Database.resolve(LOADER.uri(), Map.of()))) {
