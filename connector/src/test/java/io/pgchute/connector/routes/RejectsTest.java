@@ -43,6 +43,21 @@ class RejectsTest extends OnBothRoutes {
   }
 
   @Test
+  void firstRowOfTheWrongWidthIsARejectLikeAnyOther() {
+    assertThat(rejectPlaces(load("1,a,z\n2,b\n3,c\n", "max-rejects=1"))).containsExactly("1:null");
+    assertThat(rows()).containsExactly("2|b", "3|c");
+  }
+
+  @Test
+  void fileWhoseRowsWereAllRejectedIsNoDuplicateOnceTheTableTakesThem() {
+    DB.execute("insert into t values (0, 'old'); alter table t add constraint small check (id < 1)");
+    assertThat(load("1,a\n2,b\n", "max-rejects=all").rows().rejected()).isEqualTo(2);
+    DB.execute("alter table t drop constraint small");
+
+    assertThat(loaded("1,a\n2,b\n")).hasSize(3);
+  }
+
+  @Test
   void shareIsJudgedAtTheEnd() {
     String text = "x,a\n" + "1,b\n".repeat(9);
 

@@ -3,8 +3,6 @@ package io.pgchute.core.pipeline;
 import io.pgchute.core.connection.SqlErrors;
 import io.pgchute.core.create.Creation;
 import io.pgchute.core.create.Definition;
-import io.pgchute.core.db.Catalog;
-import io.pgchute.core.db.Emptiness;
 import io.pgchute.core.db.Relation;
 import io.pgchute.core.db.Sessions;
 import io.pgchute.core.db.TableName;
@@ -14,7 +12,6 @@ import io.pgchute.core.ledger.Duplicates;
 import io.pgchute.core.ledger.Entry;
 import io.pgchute.core.ledger.Ledger;
 import io.pgchute.core.ledger.LedgerSchema;
-import io.pgchute.core.ledger.StoredRejects;
 import io.pgchute.core.reject.Spool;
 import io.pgchute.core.result.ErrorCode;
 import io.pgchute.core.result.LoadException;
@@ -25,7 +22,6 @@ import io.pgchute.core.result.Progress;
 import io.pgchute.core.result.RowCounts;
 import io.pgchute.core.seal.Manifest;
 import io.pgchute.core.spec.Option;
-import io.pgchute.core.spec.RejectAllowance;
 import io.pgchute.core.write.Outcomes;
 import io.pgchute.core.write.TableLock;
 import io.pgchute.core.write.Transactions;
@@ -34,10 +30,7 @@ import java.sql.SQLException;
 import java.sql.Savepoint;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
-import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -54,17 +47,12 @@ public final class LoadRun {
   private final Notes notes;
   private final Writing writing;
   private final Rejections rejections;
+  private final DuplicateCheck duplicates;
   private final boolean dryRun;
-  private boolean storesRejects;
-  private volatile @Nullable Spool unstored;
 
   private volatile boolean recorded;
   private volatile boolean commitSent;
   private @Nullable TableName table;
-  private boolean mayBeDuplicate;
-  private List<UUID> forgotten = List.of();
-
-  private @Nullable Manifest manifest;
 
   public LoadRun(
       Entry entry, Feed feed, Sessions sessions, RunRules rules, Progress.Listener progress) {
@@ -77,6 +65,7 @@ public final class LoadRun {
     this.notes = new Notes(entry.files().size());
     this.writing = new Writing(entry, feed, sessions, rules, timings);
     this.rejections = new Rejections(entry);
+    this.duplicates = new DuplicateCheck(entry.spec(), feed, notes);
     this.dryRun = entry.spec().isOn(Option.DRY_RUN);
   }
 
@@ -84,7 +73,7 @@ public final class LoadRun {
   public LoadResult run() throws InterruptedException {
     try (rejections) {
       return transact();
-    } catch (AlreadyLoaded e) {
+    } catch (DuplicateCheck.AlreadyLoaded e) {
       return settle(null);
     } catch (LoadException e) {
       return settle(e);
@@ -121,7 +110,7 @@ public final class LoadRun {
 
   /** The rejects that no ledger keeps, for the caller to close. */
   Optional<Spool> unstoredRejects() {
-    return Optional.ofNullable(unstored);
+    return rejections.unstored();
   }
 
   private LoadResult transact() throws InterruptedException {
@@ -142,18 +131,20 @@ public final class LoadRun {
       Relation target = TableLock.take(connection, entry.spec(), rules.permit(), progress);
       table = target.name();
       Contents contents = new Contents(connection, target.name(), entry.spec());
-      recallContents(connection, target, contents);
+      if (recorded) {
+        duplicates.recall(connection, target, contents);
+      }
 
-      refuseDuplicate(contents);
+      duplicates.refuse(contents);
       Pump pump = new Pump(entry.spec(), feed, rejections, timings, notes, progress);
       RowCounts rows = writing.run(connection, target, created.orElse(null), pump);
       if (untouched != null) {
         connection.rollback(untouched);
         writing.awaitReader();
-        feed.identify(mayBeDuplicate ? contents.largest() : 0);
+        duplicates.identify(contents);
       }
       Manifest sealed = feed.manifest().orElseThrow();
-      refuseDuplicate(contents);
+      duplicates.refuse(contents);
       if (!entry.spec().isOn(Option.FORCE)) {
         Duplicates.checkDistinct(sealed, pump.account());
       }
@@ -162,7 +153,7 @@ public final class LoadRun {
       if (recorded && !dryRun) {
         contents.add(entry.id(), sealed, pump.account());
       }
-      keepRejects(connection);
+      rejections.keep(connection);
       return commit(connection, rows, pump.verdict(), begun);
     } catch (SQLException e) {
       throw SqlErrors.translate(e);
@@ -187,60 +178,9 @@ public final class LoadRun {
     }
     recorded = lack.isEmpty();
     lack.ifPresent(it -> notes.add("No ledger: " + it.reason() + ", so a rerun would load again."));
-    if (recorded && RejectAllowance.of(entry.spec()).collects()) {
-      lack = StoredRejects.prepare(connection);
-      if (lack.isPresent() && rules.needsLedger()) {
-        // Unlike the lack of a ledger, this one must not hold up the loads that allow no rejects.
-        String message =
-            "The ledger cannot keep rejects: "
-                + lack.get().reason()
-                + ". Have an administrator run: "
-                + lack.get().sql();
-        throw new LoadException(ErrorCode.NOT_ALLOWED, message);
-      }
-      storesRejects = lack.isEmpty();
+    if (recorded) {
+      rejections.prepareLedger(connection, rules.needsLedger());
     }
-  }
-
-  private void keepRejects(Connection connection) throws SQLException {
-    if (rejections.count() > 0 && storesRejects) {
-      new StoredRejects(connection, entry.id()).store(rejections.spool());
-    } else if (rejections.count() > 0) {
-      unstored = rejections.release();
-    }
-  }
-
-  /** Only the files loaded since the table was last found empty count. */
-  private void recallContents(Connection connection, Relation target, Contents contents)
-      throws SQLException {
-    if (recorded && contents.any()) {
-      boolean empty = Emptiness.isCertain(connection, target);
-      if (empty && dryRun) {
-        return; // Forgetting would lock rows that a real load may need.
-      }
-      if (empty) {
-        forgotten = contents.forget(Catalog.mayDivertRows(connection, target));
-      }
-      mayBeDuplicate = !entry.spec().isOn(Option.FORCE) && contents.any();
-    }
-  }
-
-  /** A sealed load is checked before it is written, and one read from files afterwards. */
-  private void refuseDuplicate(Contents contents) throws SQLException {
-    if (manifest == null) {
-      manifest = feed.manifest().orElse(null);
-      if (manifest != null && mayBeDuplicate && isDuplicate(contents, manifest)) {
-        throw new AlreadyLoaded();
-      }
-    }
-  }
-
-  private boolean isDuplicate(Contents contents, Manifest files) throws SQLException {
-    mayBeDuplicate = false;
-    Optional<UUID> earlier = Duplicates.earlierLoad(contents, files);
-    earlier.ifPresent(
-        id -> notes.replaceWith("Load " + id + " took the same bytes. Add --force to load again."));
-    return earlier.isPresent();
   }
 
   private LoadResult commit(
@@ -252,7 +192,7 @@ public final class LoadRun {
     feed.notes().forEach(notes::add);
     timings.set(Timings.TRANSACTION, begun);
     if (recorded) {
-      new Ledger(connection).record(result(state, rows, verdict), manifest);
+      new Ledger(connection).record(result(state, rows, verdict), duplicates.manifest());
     }
     long committing = System.nanoTime();
     commitSent = true;
@@ -281,12 +221,17 @@ public final class LoadRun {
     }
     Connection connection = sessions.open();
     try {
-      if (table != null && !forgotten.isEmpty()) {
-        Outcomes.forgetAgain(connection, new Contents(connection, table, entry.spec()), forgotten);
+      if (table != null) {
+        Contents contents = new Contents(connection, table, entry.spec());
+        duplicates.recallAgain(connection, contents);
+        if (duplicates.isOpen()) {
+          awaitReader();
+          problem = duplicates.unlessDuplicate(contents, problem);
+        }
       }
-      problem = mayBeDuplicate ? unlessDuplicate(connection, problem) : problem;
       LoadState state = problem == null ? LoadState.DUPLICATE : LoadState.FAILED;
-      return Outcomes.record(connection, entry, result(state, RowCounts.NONE, problem), manifest);
+      return Outcomes.record(
+          connection, entry, result(state, RowCounts.NONE, problem), duplicates.manifest());
     } catch (SQLException e) {
       throw SqlErrors.translate(e);
     } finally {
@@ -294,21 +239,8 @@ public final class LoadRun {
     }
   }
 
-  /** A duplicate outranks any failure: a rerun meets its own rows in a unique index, for one. */
-  private @Nullable Problem unlessDuplicate(Connection connection, @Nullable Problem problem)
-      throws SQLException, InterruptedException {
-    Contents contents = new Contents(connection, Objects.requireNonNull(table), entry.spec());
-    awaitReader();
-    Manifest files = feed.identify(contents.largest());
-    manifest = files;
-    try {
-      return isDuplicate(contents, files) ? null : problem;
-    } catch (LoadException partly) {
-      return partly.problem();
-    }
-  }
-
   private LoadResult result(LoadState state, RowCounts rows, @Nullable Problem error) {
+    Manifest manifest = duplicates.manifest();
     Duration taken = Duration.between(entry.startedAt(), Instant.now());
     return new LoadResult(
         entry.id(),
@@ -321,10 +253,5 @@ public final class LoadRun {
         notes.list(),
         error,
         timings.profile());
-  }
-
-  /** Leaves the transaction, which rolls back whatever was written. */
-  private static final class AlreadyLoaded extends RuntimeException {
-    private static final long serialVersionUID = 1L;
   }
 }

@@ -144,7 +144,7 @@ final class Pump {
   private RowCounts finish(RowSink sink) throws SQLException {
     long started = System.nanoTime();
     long byParsers = rejections.count();
-    long stored = rejections.finish(sink);
+    long stored = rejections.finish(sink, account);
     timings.add(Timings.WRITE, started);
     sink.notes().forEach(notes::add);
     long dropped = account.rows() - (rejections.count() - byParsers) - stored;

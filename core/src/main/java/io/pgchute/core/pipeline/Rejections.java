@@ -2,6 +2,8 @@ package io.pgchute.core.pipeline;
 
 import io.pgchute.core.batch.Batch;
 import io.pgchute.core.ledger.Entry;
+import io.pgchute.core.ledger.LedgerSchema;
+import io.pgchute.core.ledger.StoredRejects;
 import io.pgchute.core.reject.Reject;
 import io.pgchute.core.reject.RejectLog;
 import io.pgchute.core.reject.RejectReader;
@@ -9,24 +11,43 @@ import io.pgchute.core.reject.Spool;
 import io.pgchute.core.result.ErrorCode;
 import io.pgchute.core.result.LoadException;
 import io.pgchute.core.result.Problem;
+import io.pgchute.core.seal.Account;
 import io.pgchute.core.spec.Option;
 import io.pgchute.core.spec.RejectAllowance;
 import io.pgchute.core.write.RowSink;
+import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Counts one load's rejects in file order, and judges them against its allowance. */
+/** Counts one load's rejects in file order, judges them against its allowance, and keeps them. */
 final class Rejections implements AutoCloseable {
   private final Entry entry;
   private final RejectAllowance allowance;
   private @Nullable RejectLog log;
   private @Nullable Spool merged;
+  private boolean inLedger;
+  private volatile @Nullable Spool unstored;
 
   Rejections(Entry entry) {
     this.entry = entry;
     this.allowance = RejectAllowance.of(entry.spec());
+  }
+
+  /** Called before the load's transaction, where there is a ledger. */
+  void prepareLedger(Connection connection, boolean required) throws SQLException {
+    if (!allowance.collects()) {
+      return;
+    }
+    Optional<LedgerSchema.Lack> lack = StoredRejects.prepare(connection);
+    if (lack.isPresent() && required) {
+      // Unlike the lack of a ledger, this one must not hold up the loads that allow no rejects.
+      String message = "The ledger cannot keep rejects: %s. Have an administrator run: %s";
+      throw new LoadException(
+          ErrorCode.NOT_ALLOWED, message.formatted(lack.get().reason(), lack.get().sql()));
+    }
+    inLedger = lack.isEmpty();
   }
 
   long count() {
@@ -48,8 +69,13 @@ final class Rejections implements AutoCloseable {
   }
 
   /** Ends the writing, takes the server's refusals, and returns the count of stored rows. */
-  long finish(RowSink sink) throws SQLException {
-    return sink.finish(allowance.most(), refused -> log().addRefused(refused));
+  long finish(RowSink sink, Account account) throws SQLException {
+    return sink.finish(
+        allowance.most(),
+        refused -> {
+          log().addRefused(refused);
+          account.refuse(refused.stream());
+        });
   }
 
   /** The first reject beyond the allowance, if there is one. */
@@ -74,19 +100,19 @@ final class Rejections implements AutoCloseable {
         new Problem(problem.code(), message, problem.file(), problem.line(), problem.column()));
   }
 
-  /** The whole log, which stays this object's to close. */
-  Spool spool() {
-    if (merged == null) {
-      merged = log().merged();
+  /** Stores them in the load's transaction, or else holds them as {@link #unstored}. */
+  void keep(Connection connection) throws SQLException {
+    if (count() > 0 && inLedger) {
+      new StoredRejects(connection, entry.id()).store(spool());
+    } else if (count() > 0) {
+      unstored = spool();
+      merged = null;
     }
-    return merged;
   }
 
-  /** The whole log, for the caller to close. */
-  Spool release() {
-    Spool whole = spool();
-    merged = null;
-    return whole;
+  /** For the caller to close. */
+  Optional<Spool> unstored() {
+    return Optional.ofNullable(unstored);
   }
 
   @Override
@@ -104,6 +130,13 @@ final class Rejections implements AutoCloseable {
         }
       }
     }
+  }
+
+  private Spool spool() {
+    if (merged == null) {
+      merged = log().merged();
+    }
+    return merged;
   }
 
   private RejectLog log() {

@@ -1,5 +1,6 @@
 package io.pgchute.core.plan;
 
+import io.pgchute.core.spec.RejectAllowance;
 import io.pgchute.core.db.Column;
 import io.pgchute.core.db.Names;
 import io.pgchute.core.format.Format;
@@ -210,7 +211,7 @@ final class Mapper {
       while (fields.size() < first.size()) {
         fields.add(new Field.Empty());
       }
-    } else if (surplus != 0 && (hasLayout() || !spec.get(Option.HEADER).equals("skip"))) {
+    } else if (surplus != 0 && (hasLayout() || !mayHaveAnyWidth())) {
       String count =
           first.size()
               + (first.size() == StreamHead.MAX_FIELDS ? " or more" : "")
@@ -231,6 +232,12 @@ final class Mapper {
 
   private boolean hasLayout() {
     return head.format() == Format.FIXED || head.format() == Format.FIXED_RECORDS;
+  }
+
+  /** A header to be skipped is not checked, and a bad row's fate must not depend on being first. */
+  private boolean mayHaveAnyWidth() {
+    boolean mayBeAReject = head.format() != Format.BINARY && RejectAllowance.of(spec).collects() && first.stream().noneMatch(finder::knows);
+    return mayBeAReject || spec.get(Option.HEADER).equals("skip");
   }
 
   private boolean emptyFrom(int index) {

@@ -16,7 +16,7 @@ import java.util.Set;
  */
 public final class Account {
   private final Map<Integer, Tally> taken = new HashMap<>();
-  private final Set<Integer> streamsWithRows = new HashSet<>();
+  private final Map<Integer, Long> rowsByStream = new HashMap<>();
   private final Set<Integer> streamsCut = new HashSet<>();
   private long rows;
   private long skipped;
@@ -66,9 +66,7 @@ public final class Account {
       throw incomplete("The records of chunk " + chunk.sequence() + " do not add up.");
     }
     taken.put(chunk.stream(), tally.plus(chunk));
-    if (chunkRows > 0) {
-      streamsWithRows.add(chunk.stream());
-    }
+    rowsByStream.merge(chunk.stream(), (long) chunkRows, Long::sum);
     rows += chunkRows;
     skipped += chunkSkipped;
     if (left > 0) {
@@ -103,8 +101,14 @@ public final class Account {
     }
   }
 
+  /** Takes note that the server refused one of the stream's rows. */
+  public void refuse(int stream) {
+    rowsByStream.merge(stream, -1L, Long::sum);
+  }
+
+  /** Not if all were rejected: its reject file then has the same bytes, and must still load. */
   public boolean hasRows(int stream) {
-    return streamsWithRows.contains(stream);
+    return rowsByStream.getOrDefault(stream, 0L) > 0;
   }
 
   public long rows() {

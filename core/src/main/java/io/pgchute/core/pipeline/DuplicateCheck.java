@@ -1,0 +1,106 @@
+package io.pgchute.core.pipeline;
+
+import io.pgchute.core.db.Catalog;
+import io.pgchute.core.db.Emptiness;
+import io.pgchute.core.db.Relation;
+import io.pgchute.core.ledger.Contents;
+import io.pgchute.core.ledger.Duplicates;
+import io.pgchute.core.result.LoadException;
+import io.pgchute.core.result.Problem;
+import io.pgchute.core.seal.Manifest;
+import io.pgchute.core.spec.LoadSpec;
+import io.pgchute.core.spec.Option;
+import io.pgchute.core.write.Outcomes;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/** Whether one load's files are in its table already. It learns more as the load goes on. */
+final class DuplicateCheck {
+  /** Leaves the transaction, which rolls back whatever was written. */
+  static final class AlreadyLoaded extends RuntimeException {
+    private static final long serialVersionUID = 1L;
+  }
+
+  private final LoadSpec spec;
+  private final Feed feed;
+  private final Notes notes;
+  private boolean possible;
+  private List<UUID> forgotten = List.of();
+  private @Nullable Manifest manifest;
+
+  DuplicateCheck(LoadSpec spec, Feed feed, Notes notes) {
+    this.spec = spec;
+    this.feed = feed;
+    this.notes = notes;
+  }
+
+  /** Whether the load may yet turn out to be a duplicate. */
+  boolean isOpen() {
+    return possible;
+  }
+
+  /** The files, once they are identified. */
+  @Nullable Manifest manifest() {
+    return manifest;
+  }
+
+  /** Only the files loaded since the table was last found empty count. */
+  void recall(Connection connection, Relation table, Contents contents) throws SQLException {
+    if (!contents.any()) {
+      return;
+    }
+    if (Emptiness.isCertain(connection, table)) {
+      if (spec.isOn(Option.DRY_RUN)) {
+        return; // Forgetting would lock rows that a real load may need.
+      }
+      forgotten = contents.forget(Catalog.mayDivertRows(connection, table));
+    }
+    possible = !spec.isOn(Option.FORCE) && contents.any();
+  }
+
+  /** Keeps what {@link #recall} found, after a rollback. */
+  void recallAgain(Connection connection, Contents contents) throws SQLException {
+    if (!forgotten.isEmpty()) {
+      Outcomes.forgetAgain(connection, contents, forgotten);
+    }
+  }
+
+  /** A sealed load is checked before it is written, and one read from files afterwards. */
+  void refuse(Contents contents) throws SQLException {
+    if (manifest == null) {
+      manifest = feed.manifest().orElse(null);
+      if (manifest != null && possible && isDuplicate(contents, manifest)) {
+        throw new AlreadyLoaded();
+      }
+    }
+  }
+
+  /** Reads what a load that stopped early has left of its files, as far as that could matter. */
+  Manifest identify(Contents contents) throws SQLException {
+    return feed.identify(possible ? contents.largest() : 0);
+  }
+
+  /** A duplicate outranks any failure: a rerun meets its own rows in a unique index, for one. */
+  @Nullable Problem unlessDuplicate(Contents contents, @Nullable Problem problem)
+      throws SQLException {
+    Manifest files = identify(contents);
+    manifest = files;
+    try {
+      return isDuplicate(contents, files) ? null : problem;
+    } catch (LoadException partly) {
+      return partly.problem();
+    }
+  }
+
+  private boolean isDuplicate(Contents contents, Manifest files) throws SQLException {
+    possible = false;
+    Optional<UUID> earlier = Duplicates.earlierLoad(contents, files);
+    earlier.ifPresent(
+        id -> notes.replaceWith("Load " + id + " took the same bytes. Add --force to load again."));
+    return earlier.isPresent();
+  }
+}
