@@ -1,6 +1,5 @@
 package io.pgchute.core.plan;
 
-import io.pgchute.core.spec.RejectAllowance;
 import io.pgchute.core.db.Column;
 import io.pgchute.core.db.Names;
 import io.pgchute.core.format.Format;
@@ -10,6 +9,7 @@ import io.pgchute.core.result.LoadException;
 import io.pgchute.core.result.Text;
 import io.pgchute.core.spec.LoadSpec;
 import io.pgchute.core.spec.Option;
+import io.pgchute.core.spec.RejectAllowance;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -236,7 +236,10 @@ final class Mapper {
 
   /** A header to be skipped is not checked, and a bad row's fate must not depend on being first. */
   private boolean mayHaveAnyWidth() {
-    boolean mayBeAReject = head.format() != Format.BINARY && RejectAllowance.of(spec).collects() && first.stream().noneMatch(finder::knows);
+    boolean mayBeAReject =
+        head.format() != Format.BINARY
+            && RejectAllowance.of(spec).collects()
+            && first.stream().noneMatch(finder::knows);
     return mayBeAReject || spec.get(Option.HEADER).equals("skip");
   }
 
