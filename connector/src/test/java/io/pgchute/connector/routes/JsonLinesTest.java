@@ -43,6 +43,13 @@ class JsonLinesTest extends OnBothRoutes {
   }
 
   @Test
+  void nullOptionNamesValuesOutsideJsonColumns() {
+    table("id int, v text, j jsonb");
+    assertCommitted(json("{'id':-1,'v':'-1','j':-1}\n{'v':''}\n", "null=-1"));
+    assertThat(rows()).containsExactly("∅|∅|-1", "∅||∅");
+  }
+
+  @Test
   void arraysGoIntoArrays() {
     table("n int[], s text[], j jsonb[]");
     assertCommitted(

@@ -68,7 +68,7 @@ final class FormatGuess {
     byte[] bytes = start.getBytes(StandardCharsets.ISO_8859_1);
     boolean showsNull =
         nulls && new DumpGuard(chosen, true, false).suspect(bytes, 0, bytes.length) >= 0;
-    if (chosen == '\t' || oneColumn || (chosen == '|' && showsNull)) {
+    if (chosen == '\t' || oneColumn || (chosen != ',' && showsNull)) {
       boolean escapes =
           dialect.escape() == dialect.quote() && !(oneColumn && extension.equals("csv"));
       return new DumpGuard(
@@ -108,9 +108,13 @@ final class FormatGuess {
         || lines.stream().noneMatch(line -> line.contains(FormatOptions.TEXT_NULL))) {
       return false;
     }
-    List<String> rows = lines.stream().takeWhile(line -> !line.equals("\\.")).toList();
+    List<String> rows =
+        lines.stream()
+            .takeWhile(line -> !line.equals("\\."))
+            .filter(line -> !line.matches(" +"))
+            .toList();
     Byte given = spec.find(Option.DELIMITER).map(Values::character).orElse(null);
-    for (byte candidate : new byte[] {'\t', '|'}) {
+    for (byte candidate : new byte[] {'\t', '|', ';'}) {
       if ((given == null || given == candidate) && isDump(rows, (char) candidate)) {
         delimiter = candidate;
         return true;

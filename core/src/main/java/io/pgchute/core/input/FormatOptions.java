@@ -111,7 +111,8 @@ public final class FormatOptions {
       case QUOTE, ESCAPE, QUOTING -> EnumSet.of(Format.CSV);
       case DELIMITER -> EnumSet.of(Format.CSV, Format.TEXT);
       case LAYOUT, STRIDE -> EnumSet.of(Format.FIXED, Format.FIXED_RECORDS);
-      case NULL, DECIMAL_COMMA -> EnumSet.of(Format.CSV, Format.TEXT, Format.FIXED);
+      case NULL -> EnumSet.of(Format.CSV, Format.TEXT, Format.FIXED, Format.JSONL);
+      case DECIMAL_COMMA -> EnumSet.of(Format.CSV, Format.TEXT, Format.FIXED);
       case FORCE_NULL -> EnumSet.of(Format.CSV, Format.JSONL);
       case FORCE_NOT_NULL, KEEP_BLANK_ROWS -> EnumSet.of(Format.CSV, Format.FIXED);
       case ENCODING, RENAME, IGNORE_EXTRA_COLUMNS, TIMEZONE, DATE_ORDER, DATE_FORMAT ->

@@ -60,7 +60,17 @@ final class KeyMapper {
     this.columns = wanted.filter(column -> !column.generated()).distinct().toList();
   }
 
-  static boolean isJson(ColumnType type) {
+  /** In a json column every value is one of its own, and only force makes JSON's null NULL. */
+  static NullRule nulls(LoadSpec spec, Column column, boolean forced) {
+    boolean json = isJson(column.type());
+    List<String> texts = new ArrayList<>(json ? List.of() : spec.all(Option.NULL));
+    if (forced) {
+      texts.add(json ? "null" : "");
+    }
+    return NullRule.ofValues(texts);
+  }
+
+  private static boolean isJson(ColumnType type) {
     return type.baseOid() == Oid.JSON || type.baseOid() == Oid.JSONB;
   }
 

@@ -11,6 +11,7 @@ public final class NullRule {
   private final boolean whenUnquoted;
   private final boolean whenQuoted;
   private final boolean whenQuotedEmpty;
+  private boolean whenAbsent;
 
   NullRule(List<String> texts, boolean whenUnquoted, boolean whenQuoted, boolean whenQuotedEmpty) {
     this.texts = texts.stream().map(t -> t.getBytes(StandardCharsets.UTF_8)).toArray(byte[][]::new);
@@ -18,6 +19,13 @@ public final class NullRule {
     this.whenUnquoted = whenUnquoted;
     this.whenQuoted = whenQuoted;
     this.whenQuotedEmpty = whenQuotedEmpty;
+  }
+
+  /** For JSON Lines, whose scanner reports every value as quoted: these are NULL too. */
+  static NullRule ofValues(List<String> texts) {
+    NullRule rule = new NullRule(texts, false, true, false);
+    rule.whenAbsent = true;
+    return rule;
   }
 
   /** Whether {@code ""} can only mean "no value", as programs that quote every field write it. */
@@ -38,6 +46,6 @@ public final class NullRule {
         }
       }
     }
-    return whenQuotedEmpty && start == end;
+    return start == end && (whenQuotedEmpty || (whenAbsent && !quoted));
   }
 }

@@ -208,11 +208,11 @@ public record Plan(
         Column column = stored.column();
         boolean unquoted = !forceNotNull.contains(column);
         boolean quotedEmpty = emptyIsNull && unquoted && column.type().refusesEmptyText();
-        List<String> texts =
-            format == Format.JSONL && KeyMapper.isJson(column.type())
-                ? List.of("", "null")
-                : nullTexts;
-        NullRule nulls = new NullRule(texts, unquoted, forceNull.contains(column), quotedEmpty);
+        boolean forced = forceNull.contains(column);
+        NullRule nulls =
+            format == Format.JSONL
+                ? KeyMapper.nulls(spec, column, forced)
+                : new NullRule(nullTexts, unquoted, forced, quotedEmpty);
         outputs.add(new Output(i, column, nulls, null, notations.get(column)));
       }
     }

@@ -68,6 +68,11 @@ class FormatChoiceTest {
   }
 
   @Test
+  void dumpMayHaveSemicolonsAndBlankLines() {
+    assertThat(read("1;\\N\n  \n2;a\n").records()).containsExactly("1:1|∅", "2:  ", "3:2|a");
+  }
+
+  @Test
   void dumpThatShowsItselfBeyondTheSampleIsRefusedThere() {
     for (String late : List.of("\\N", "a\\tb")) {
       AnyFormat.Read read = read("1\tabcdefgh\n".repeat(9000) + "2\t" + late + "\n3\tc\n");
@@ -82,9 +87,8 @@ class FormatChoiceTest {
     "format csv layout a:1", "format text quote none", "format text force-null a",
         "format text delimiter a",
     "format text delimiter N", "format binary encoding UTF-8", "format binary header skip",
-        "format binary create true",
-    "format jsonl delimiter tab", "format jsonl null x", "format jsonl decimal-comma true",
-        "format jsonl stride 3",
+    "format jsonl delimiter tab", "format jsonl force-not-null a",
+        "format jsonl decimal-comma true", "format jsonl stride 3",
     "layout a:1 header names", "layout a:INT null x", "layout a:INT header skip"
   })
   void optionThatMeansNothingIsAUsageError(String options) {
