@@ -78,9 +78,11 @@ public final class Summary {
         : files.get(0) + " and " + (files.size() - 1) + " other files";
   }
 
-  /** Even --quiet must not hide that a rerun would load again, or that a row may be a header. */
+  /** Even --quiet must not hide that a rerun would load again, or that a file may be misread. */
   static boolean isWarning(String note) {
-    return note.startsWith("No ledger") || note.endsWith("a header needs --header skip.");
+    return note.startsWith("No ledger")
+        || note.endsWith("a header needs --header skip.")
+        || note.endsWith("--format text.");
   }
 
   static List<String> profile(Profile profile) {

@@ -26,7 +26,7 @@ class JsonLinesTest extends OnBothRoutes {
     assertThat(json(lines).rows().skipped()).isEqualTo(1);
     assertThat(rows())
         .containsExactly(
-            "1|∅|null",
+            "1|∅|∅",
             "2|∅|∅",
             "3||\"\"",
             "4|null|\"null\"",
@@ -35,11 +35,11 @@ class JsonLinesTest extends OnBothRoutes {
   }
 
   @Test
-  void emptyStringAndJsonNullAreNullOnlyByForce() {
+  void emptyStringIsNullAndJsonNullIsKeptOnlyByForce() {
     table("id int, j jsonb");
     assertBadRow(json("{'id':'','j':null}\n"), 1, "id");
-    assertCommitted(json("{'id':'','j':null}\n", "force-null=*"));
-    assertThat(rows()).containsExactly("∅|∅");
+    assertCommitted(json("{'id':'','j':null}\n", "force-null=id", "force-not-null=j"));
+    assertThat(rows()).containsExactly("∅|null");
   }
 
   @Test

@@ -50,7 +50,8 @@ class RejectsTest extends OnBothRoutes {
 
   @Test
   void fileWhoseRowsWereAllRejectedIsNoDuplicateOnceTheTableTakesThem() {
-    DB.execute("insert into t values (0, 'old'); alter table t add constraint small check (id < 1)");
+    DB.execute(
+        "insert into t values (0, 'old'); alter table t add constraint small check (id < 1)");
     assertThat(load("1,a\n2,b\n", "max-rejects=all").rows().rejected()).isEqualTo(2);
     DB.execute("alter table t drop constraint small");
 

@@ -19,6 +19,8 @@ final class FormatGuess {
   private static final Pattern ARRAY_OF_OBJECTS = Pattern.compile("\\s*+\\[\\s*+\\{\\s*+\"");
   private static final List<String> CSV_NAMES = List.of("csv", "tsv", "psv", "tab", "txt");
 
+  private static final List<String> DUMP_NAMES = List.of("copy", "pgcopy", "dump", "dmp", "sql");
+
   private final String extension;
   private final LoadSpec spec;
   private final boolean open;
@@ -71,8 +73,13 @@ final class FormatGuess {
     if (chosen == '\t' || oneColumn || (chosen != ',' && showsNull)) {
       boolean escapes =
           dialect.escape() == dialect.quote() && !(oneColumn && extension.equals("csv"));
-      return new DumpGuard(
-          chosen, nulls, escapes && !DumpGuard.hasOtherBackslash(start.replace("\n\\.", "")));
+      escapes &= !DumpGuard.hasOtherBackslash(start.replace("\n\\.", ""));
+      // C:\temp is a fair value in CSV, so only a dump's name makes an escape a fault.
+      boolean named = DUMP_NAMES.contains(extension);
+      if (!named && new DumpGuard(chosen, false, escapes).suspect(bytes, 0, bytes.length) >= 0) {
+        notes.add("Backslashes were read as text. If they are COPY's escapes, add --format text.");
+      }
+      return new DumpGuard(chosen, nulls, escapes && named);
     }
     if (showsNull) {
       notes.add("\\N was read as text. If it means NULL, add --null '\\N' or --format text.");

@@ -114,7 +114,8 @@ public final class FormatOptions {
       case NULL -> EnumSet.of(Format.CSV, Format.TEXT, Format.FIXED, Format.JSONL);
       case DECIMAL_COMMA -> EnumSet.of(Format.CSV, Format.TEXT, Format.FIXED);
       case FORCE_NULL -> EnumSet.of(Format.CSV, Format.JSONL);
-      case FORCE_NOT_NULL, KEEP_BLANK_ROWS -> EnumSet.of(Format.CSV, Format.FIXED);
+      case FORCE_NOT_NULL -> EnumSet.of(Format.CSV, Format.FIXED, Format.JSONL);
+      case KEEP_BLANK_ROWS -> EnumSet.of(Format.CSV, Format.FIXED);
       case ENCODING, RENAME, IGNORE_EXTRA_COLUMNS, TIMEZONE, DATE_ORDER, DATE_FORMAT ->
           EnumSet.complementOf(EnumSet.of(Format.BINARY));
       case HEADER ->

@@ -60,11 +60,11 @@ final class KeyMapper {
     this.columns = wanted.filter(column -> !column.generated()).distinct().toList();
   }
 
-  /** In a json column every value is one of its own, and only force makes JSON's null NULL. */
-  static NullRule nulls(LoadSpec spec, Column column, boolean forced) {
+  /** As in {@code json_populate_record}, null is NULL in a json column too, unless it is kept. */
+  static NullRule nulls(LoadSpec spec, Column column, boolean forced, boolean kept) {
     boolean json = isJson(column.type());
     List<String> texts = new ArrayList<>(json ? List.of() : spec.all(Option.NULL));
-    if (forced) {
+    if (json ? !kept : forced) {
       texts.add(json ? "null" : "");
     }
     return NullRule.ofValues(texts);

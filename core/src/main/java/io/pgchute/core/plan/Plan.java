@@ -211,7 +211,7 @@ public record Plan(
         boolean forced = forceNull.contains(column);
         NullRule nulls =
             format == Format.JSONL
-                ? KeyMapper.nulls(spec, column, forced)
+                ? KeyMapper.nulls(spec, column, forced, !unquoted)
                 : new NullRule(nullTexts, unquoted, forced, quotedEmpty);
         outputs.add(new Output(i, column, nulls, null, notations.get(column)));
       }

@@ -61,10 +61,20 @@ class FormatChoiceTest {
         "1|'a'/2|\\N"
       })
   void whatCouldBeCsvOrADumpIsRefusedAtItsLine(String text) {
-    AnyFormat.Read read = read("in.tsv", bytes(text));
+    AnyFormat.Read read = read("in.copy", bytes(text));
 
     assertThat(read.records()).hasSize(1);
-    assertThat(read.fault()).contains("in.tsv:2:", "--format text", "--format csv");
+    assertThat(read.fault()).contains("in.copy:2:", "--format text", "--format csv");
+  }
+
+  @Test
+  void backslashThatMayBeAnEscapeStaysTextWithANoteUnlessTheNameSaysDump() {
+    for (String name : List.of("in.tsv", "in.txt", "stdin")) {
+      AnyFormat.Read read = read(name, bytes("1>a/2>C:\\temp/"));
+
+      assertThat(read.records()).containsExactly("1:1|a", "2:2|C:\\temp");
+      assertThat(read.head().notes()).anyMatch(note -> note.endsWith("add --format text."));
+    }
   }
 
   @Test
@@ -75,21 +85,30 @@ class FormatChoiceTest {
   @Test
   void dumpThatShowsItselfBeyondTheSampleIsRefusedThere() {
     for (String late : List.of("\\N", "a\\tb")) {
-      AnyFormat.Read read = read("1\tabcdefgh\n".repeat(9000) + "2\t" + late + "\n3\tc\n");
+      AnyFormat.Read read =
+          read("in.copy", bytes("1>abcdefgh/".repeat(9000) + "2>" + late + "/3>c/"));
 
       assertThat(read.records()).hasSize(9000);
-      assertThat(read.fault()).contains("in:9001:", "--format text");
+      assertThat(read.fault()).contains("in.copy:9001:", "--format text");
     }
   }
 
   @ParameterizedTest
   @CsvSource({
-    "format csv layout a:1", "format text quote none", "format text force-null a",
-        "format text delimiter a",
-    "format text delimiter N", "format binary encoding UTF-8", "format binary header skip",
-    "format jsonl delimiter tab", "format jsonl force-not-null a",
-        "format jsonl decimal-comma true", "format jsonl stride 3",
-    "layout a:1 header names", "layout a:INT null x", "layout a:INT header skip"
+    "format csv layout a:1",
+    "format text quote none",
+    "format text force-null a",
+    "format text delimiter a",
+    "format text delimiter N",
+    "format binary encoding UTF-8",
+    "format binary header skip",
+    "format jsonl delimiter tab",
+    "format jsonl keep-blank-rows true",
+    "format jsonl decimal-comma true",
+    "format jsonl stride 3",
+    "layout a:1 header names",
+    "layout a:INT null x",
+    "layout a:INT header skip"
   })
   void optionThatMeansNothingIsAUsageError(String options) {
     assertThatThrownBy(() -> read("", options.split(" ")))
