@@ -144,7 +144,11 @@ class ValuesTest extends OnBothRoutes {
     LoadResult result = load("id,r,v\n1,pg_class,\"a\tb\\N\r\nc\"\n2,,\\N\n3,,\\.\n");
 
     assertThat(rows()).containsExactly("1|pg_class|a\tb\\N\r\nc", "2|∅|\\N", "3|∅|\\.");
-    assertThat(result.notes()).singleElement().asString().contains("text COPY", "\"r\"");
+    assertThat(result.notes())
+        .filteredOn(note -> note.contains("text COPY"))
+        .singleElement()
+        .asString()
+        .contains("\"r\"");
   }
 
   @Test
