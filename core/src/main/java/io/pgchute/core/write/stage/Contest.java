@@ -1,5 +1,7 @@
 package io.pgchute.core.write.stage;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.pgchute.core.db.Sql;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -49,14 +51,15 @@ final class Contest {
         return;
       }
       // That row was not good, so those that it beat get another turn.
-      String verdict = "select col, reason from " + Orphans.TABLE + " where n = " + wrongWinner;
+      String verdict =
+          "select col, " + Refusals.REASON + " from " + Orphans.TABLE + " where n = " + wrongWinner;
       Sql.Row<String> values =
           row ->
               "values (%d, %s, %s)"
                   .formatted(
                       wrongWinner,
                       Server.literal(row.getString(1)),
-                      Server.literal(row.getString(2)));
+                      Server.literal(new String(row.getBytes(2), UTF_8)));
       String kept = Sql.first(connection, verdict, values).orElseThrow();
       connection.rollback(undecided);
       connection.releaseSavepoint(undecided);

@@ -1,5 +1,7 @@
 package io.pgchute.core.write.stage;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.pgchute.core.batch.StagedRows;
 import io.pgchute.core.db.Sql;
 import io.pgchute.core.reject.Reject;
@@ -14,6 +16,15 @@ import org.jspecify.annotations.Nullable;
 final class Refusals {
   /** Queries write place, column and reason here, and {@link #settle} acts on them. */
   static final String VERDICTS = "pg_temp.pgchute_verdicts";
+
+  /**
+   * Selects the reason as UTF-8 bytes. A SQL_ASCII database cuts text inside a character, and then
+   * refuses to send it as text.
+   */
+  static final String REASON =
+      """
+      pg_catalog.convert_to(reason, case pg_catalog.getdatabaseencoding()
+                                    when 'SQL_ASCII' then 'SQL_ASCII' else 'UTF8' end::name)""";
 
   private static final String REFUSED = "pg_temp.pgchute_refused";
   private static final int FETCH_BYTES = 4 << 20;
@@ -67,13 +78,15 @@ final class Refusals {
   void report(long limit, Consumer<Reject> to) throws SQLException {
     long longest =
         server.number("select pg_catalog.max(pg_catalog.length(record)) from " + REFUSED);
-    String sql = "select n, col, reason, record from " + REFUSED + " order by n limit " + limit;
+    String sql =
+        "select n, col, %s, record from %s order by n limit ".formatted(REASON, REFUSED) + limit;
     try (Statement statement = server.connection().createStatement()) {
       statement.setFetchSize((int) Math.max(1, FETCH_BYTES / (longest + REASON_BYTES)));
       try (ResultSet row = statement.executeQuery(sql)) {
         while (row.next()) {
           long place = row.getLong(1);
-          String reason = Text.printable(row.getString(3).strip().replace(".\n", "; "));
+          String reason =
+              Text.printable(new String(row.getBytes(3), UTF_8).strip().replace(".\n", "; "));
           to.accept(
               new Reject(
                   StagedRows.streamOf(place),

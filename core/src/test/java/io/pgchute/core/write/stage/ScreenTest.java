@@ -1,9 +1,11 @@
 package io.pgchute.core.write.stage;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.pgchute.core.reject.Reject;
 import io.pgchute.core.result.ErrorCode;
+import io.pgchute.testkit.TestDatabase;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -53,6 +55,19 @@ class ScreenTest extends WithTable {
         "7",
         "8 d",
         "9 d");
+  }
+
+  @Test
+  void reasonMayBeCutInsideACharacter() {
+    String key = "日".repeat(300);
+    byte[] text = "k,up\n%1$s,\n%1$s,\na,%1$s!\n".formatted(key).getBytes(UTF_8);
+    try (TestDatabase db =
+        TestDatabase.create("ENCODING 'SQL_ASCII' LOCALE 'C' TEMPLATE template0")) {
+      db.execute("create table t (k text primary key, up text references t)");
+      Outcome outcome = loadInto(db, db.uri(), List.of(text), ALL);
+      assertThat(outcome.places()).containsExactly("3 k", "4 up");
+      assertThat(outcome.reason(0)).contains("Key (k)=(日日");
+    }
   }
 
   @Test

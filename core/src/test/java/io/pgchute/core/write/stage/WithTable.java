@@ -108,6 +108,10 @@ abstract class WithTable {
   }
 
   static Outcome loadBytes(List<byte[]> contents, String... options) {
+    return loadInto(DB, LOADER.uri(), contents, options);
+  }
+
+  static Outcome loadInto(TestDatabase db, String uri, List<byte[]> contents, String... options) {
     LoadSpec spec = LoadSpec.forTable("t").with(Option.FORCE, "true");
     for (String option : options) {
       String[] parts = option.split("=", 2);
@@ -116,11 +120,11 @@ abstract class WithTable {
     List<Source> files = new ArrayList<>();
     contents.forEach(bytes -> files.add(new Text(files.size() + ".csv", bytes)));
     Load load = new Load(UUID.randomUUID(), spec, files);
-    try (DirectRoute route =
-        DirectRoute.requiringLedger(Database.resolve(LOADER.uri(), Map.of()))) {
+    try (DirectRoute route = DirectRoute.requiringLedger(Database.resolve(uri, Map.of()))) {
       LoadResult result = route.load(load, Progress.Listener.NONE);
       List<Reject> rejects = new ArrayList<>();
-      return new Outcome(result, result.rows().rejected() == 0 ? rejects : rejectsOf(load.id()));
+      return new Outcome(
+          result, result.rows().rejected() == 0 ? rejects : rejectsOf(db, load.id()));
     } catch (InterruptedException | SQLException e) {
       throw new AssertionError(e);
     }
@@ -141,9 +145,9 @@ abstract class WithTable {
     return DB.rows("select * from t order by tableoid, ctid");
   }
 
-  private static List<Reject> rejectsOf(UUID id) throws SQLException {
+  private static List<Reject> rejectsOf(TestDatabase db, UUID id) throws SQLException {
     ByteArrayOutputStream log = new ByteArrayOutputStream();
-    try (Connection connection = DB.connect()) {
+    try (Connection connection = db.connect()) {
       StoredRejects stored = new StoredRejects(connection, id);
       for (int part = 0; part < stored.parts(); part++) {
         log.writeBytes(stored.part(part));
