@@ -8,6 +8,7 @@ import io.pgchute.core.result.LoadException;
 import io.pgchute.core.result.LoadResult;
 import io.pgchute.core.route.Route;
 import io.pgchute.core.spec.LoadSpec;
+import io.pgchute.core.spec.Option;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -53,17 +54,10 @@ final class Archive {
     boolean done = Verdict.isDone(outcome);
     Path folder = makeFolder(claim, done);
     String name = freeName(folder, claim.record(), reload.isPresent());
-    String rejects = RawNames.shown(Names.rejectsOf(name));
+    String rejects = RawNames.shown(Names.rejectsOf(name, tag(claim.record())));
     LoadResult result =
         reload
-            .map(
-                spec ->
-                    noted(
-                        outcome,
-                        "Correct "
-                            + rejects
-                            + " and drop it into the inbox, or run: "
-                            + Reload.command(rejects, spec, "")))
+            .map(spec -> noted(outcome, advice(rejects, spec, claim.record().spec())))
             .orElse(outcome);
     // The result is on disk before the file moves, so a full disk cannot part the two.
     disk.write(claim.result(), result.toJson(withProfile).toString());
@@ -79,8 +73,9 @@ final class Archive {
   synchronized Path fileResult(Claim claim) throws IOException {
     Destination to = Objects.requireNonNull(claim.record().destination());
     Path folder = makeFolder(claim, to.done());
-    follow(claim, claim.rejects(), folder, Names::rejectsOf);
-    follow(claim, claim.reasons(), folder, Names::reasonsOf);
+    String tag = tag(claim.record());
+    follow(claim, claim.rejects(), folder, name -> Names.rejectsOf(name, tag));
+    follow(claim, claim.reasons(), folder, name -> Names.reasonsOf(name, tag));
     follow(claim, claim.result(), folder, name -> name + Names.RESULT);
     return RawNames.resolve(folder, to.name());
   }
@@ -95,6 +90,14 @@ final class Archive {
       }
       disk.move(companion, RawNames.resolve(folder, name));
     }
+  }
+
+  /** COPY text is recognized by a NULL. With none, the inbox would load its escapes as data. */
+  private static String advice(String rejects, LoadSpec reload, LoadSpec inbox) {
+    boolean guessed =
+        reload.all(Option.FORMAT).contains("text") && inbox.find(Option.FORMAT).isEmpty();
+    return ("Correct " + rejects + (guessed ? " and" : " and drop it into the inbox, or"))
+        + (" run: " + Reload.command(rejects, reload, ""));
   }
 
   private static LoadResult noted(LoadResult result, String note) {
@@ -115,19 +118,27 @@ final class Archive {
   // The load id makes the second choice free, however often the same name has been dropped.
   private static String freeName(Path folder, ClaimRecord record, boolean withRejects)
       throws IOException {
-    UnaryOperator<String> longest = withRejects ? Names::reasonsOf : name -> name + Names.RESULT;
+    String tag = tag(record);
+    UnaryOperator<String> longest =
+        withRejects ? name -> Names.reasonsOf(name, tag) : name -> name + Names.RESULT;
     String original = record.place().name();
-    String tag = "." + record.loadId().toString().substring(0, 8);
     String name = original;
-    for (int n = 1; !Names.fits(longest.apply(name)) || !isFree(folder, name, withRejects); n++) {
+    for (int n = 1;
+        !Names.fits(longest.apply(name)) || !isFree(folder, name, tag, withRejects);
+        n++) {
       name = Names.tagged(original, n == 1 ? tag : tag + "-" + n, longest);
     }
     return name;
   }
 
-  private static boolean isFree(Path folder, String name, boolean withRejects) throws IOException {
+  private static String tag(ClaimRecord record) {
+    return "." + record.loadId().toString().substring(0, 8);
+  }
+
+  private static boolean isFree(Path folder, String name, String tag, boolean withRejects)
+      throws IOException {
     List<String> all =
-        List.of(name, name + Names.RESULT, Names.rejectsOf(name), Names.reasonsOf(name));
+        List.of(name, name + Names.RESULT, Names.rejectsOf(name, tag), Names.reasonsOf(name, tag));
     for (String each : all.subList(0, withRejects ? 4 : 2)) {
       if (Disk.exists(RawNames.resolve(folder, each))) {
         return false;

@@ -24,7 +24,9 @@ final class Names {
               + "(\\.(gz|gzip|zst|zstd|zip))?\\z");
 
   private static final Pattern REJECTS =
-      Pattern.compile("(?is)(.+?\\.(\\w+)(?:\\.(?:gz|gzip|zst|zstd|zip))?)(?:\\.rejects\\.\\2)+");
+      Pattern.compile(
+          "(?is)(.+?\\.(\\w+)(?:\\.(?:gz|gzip|zst|zstd|zip))?)"
+              + "(?:(?:\\.[0-9a-f]{8}(?:-\\d+)?)?\\.rejects\\.\\2)+");
 
   private Names() {}
 
@@ -52,14 +54,20 @@ final class Names {
     return RawNames.byteCount(name) <= MAX_BYTES;
   }
 
-  /** It always repeats the extension, which is how {@link #sourceOfRejects} knows it. */
-  static String rejectsOf(String name) {
-    String suffix = RejectFile.suffixFor(name);
+  /**
+   * It always repeats the extension, which is how {@link #sourceOfRejects} knows it. The load's tag
+   * moves behind the name, where it cannot be taken for a part of the table's.
+   */
+  static String rejectsOf(String archived, String tag) {
+    Matcher tagged = Pattern.compile(Pattern.quote(tag) + "(-\\d+)?").matcher(archived);
+    String moved = tagged.find() ? tagged.group() : "";
+    String name = tagged.replaceFirst("");
+    String suffix = moved + RejectFile.suffixFor(name);
     return sourceOfRejects(name + suffix).isPresent() ? name + suffix : name + ".csv" + suffix;
   }
 
-  static String reasonsOf(String name) {
-    return rejectsOf(name) + RejectFile.REASONS;
+  static String reasonsOf(String archived, String tag) {
+    return rejectsOf(archived, tag) + RejectFile.REASONS;
   }
 
   /** For a reject file, the name of the file that its records came from. */

@@ -135,8 +135,25 @@ class InboxTest extends OnBothRoutes {
     assertCommitted(drop("t.csv.rejects.csv", "id,v\n2,b\n").result());
     assertThat(rows()).containsExactly("1|a", "3|c", "2|b");
 
-    drop("t.csv", "Report\nid,v\ny,d\n");
+    Ended again = drop("t.csv", "Report\nid,v\ny,d\n");
     assertThat(rejects).hasContent("id,v\nx,b\n");
+    String tagged = "t.csv." + again.result().loadId().toString().substring(0, 8) + ".rejects.csv";
+    assertThat(rejects.resolveSibling(tagged)).hasContent("id,v\ny,d\n");
+    assertCommitted(drop(tagged, "id,v\n4,d\n").result());
+    assertThat(rows()).endsWith("4|d");
+  }
+
+  @Test
+  void rejectsOfTextThatWasOnlyGuessedAreNotSentToTheInbox() throws Exception {
+    bridge.close();
+    watch("max-rejects=5");
+
+    drop("t.txt", "1\t\\N\nx\ta\\tb\n");
+
+    assertThat(inbox.resolve("_done/t/t.txt.result.json"))
+        .content()
+        .contains("pgchute load t.txt.rejects.txt", "--format text")
+        .doesNotContain("drop it");
   }
 
   @Test
