@@ -55,7 +55,7 @@ record Refusal(String state, String said, String detail, String hint) {
     return new Converted.Refused(message(type, text));
   }
 
-  private String message(ColumnType type, String text) {
+  String message(ColumnType type, String text) {
     String message = sentence(said, text);
     if (!detail.isEmpty()) {
       message += " " + sentence(detail, text);

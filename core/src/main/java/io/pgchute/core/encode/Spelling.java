@@ -3,6 +3,7 @@ package io.pgchute.core.encode;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.util.Locale;
+import java.util.Optional;
 import org.postgresql.core.Oid;
 
 /** What to do with a field that its encoder declined, before the server sees it. */
@@ -31,6 +32,10 @@ public sealed interface Spelling {
       return new Refused("The JSON is nested more than " + JsonEncoder.MAX_DEPTH + " levels deep.");
     }
     String text = new String(in, start, end - start, UTF_8);
+    Optional<Refusal> sure = Hopeless.refusal(type, text);
+    if (sure.isPresent()) {
+      return new Refused(sure.get().message(type, text));
+    }
     if (!needsCheck(type) || rules.dateOrder() != null) {
       return new Ask(text);
     }

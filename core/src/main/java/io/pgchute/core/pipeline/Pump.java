@@ -30,6 +30,7 @@ final class Pump {
   private final Account account = new Account();
   private final AtomicLong bytesWritten = new AtomicLong();
   private final AtomicLong batchesWritten = new AtomicLong();
+  private volatile boolean finishing;
   private @Nullable Problem verdict;
 
   Pump(
@@ -51,6 +52,11 @@ final class Pump {
 
   long bytesWritten() {
     return bytesWritten.get();
+  }
+
+  /** Whether every batch has been sent, and a real load is storing them. Any thread may ask. */
+  boolean isFinishing() {
+    return finishing && !dryRun;
   }
 
   Account account() {
@@ -143,6 +149,7 @@ final class Pump {
 
   private RowCounts finish(RowSink sink) throws SQLException {
     long started = System.nanoTime();
+    finishing = true;
     long byParsers = rejections.count();
     long stored = rejections.finish(sink, account);
     timings.add(Timings.WRITE, started);

@@ -4,6 +4,7 @@ import io.pgchute.core.batch.Conversions;
 import io.pgchute.core.result.LoadException;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
 import java.util.function.LongSupplier;
 
 /**
@@ -23,9 +24,15 @@ final class WalNudge implements AutoCloseable {
 
   private WalNudge() {}
 
-  static WalNudge start(Conversions side, LongSupplier bytesSent) {
+  /**
+   * Starts its thread.
+   *
+   * @param finishing whether the server is at work on rows that were sent before, as staged ones
+   *     are
+   */
+  static WalNudge start(Conversions side, LongSupplier bytesSent, BooleanSupplier finishing) {
     WalNudge nudge = new WalNudge();
-    Thread thread = new Thread(() -> nudge.run(side, bytesSent), "pgchute-wal-nudge");
+    Thread thread = new Thread(() -> nudge.run(side, bytesSent, finishing), "pgchute-wal-nudge");
     thread.setDaemon(true);
     thread.start();
     return nudge;
@@ -36,12 +43,12 @@ final class WalNudge implements AutoCloseable {
     closed.countDown();
   }
 
-  private void run(Conversions side, LongSupplier bytesSent) {
+  private void run(Conversions side, LongSupplier bytesSent, BooleanSupplier finishing) {
     long due = FIRST_BYTES;
     try {
       while (!closed.await(STEP_MILLIS, TimeUnit.MILLISECONDS)) {
         long sent = bytesSent.getAsLong();
-        if (sent >= due) {
+        if (sent >= due || (sent >= FIRST_BYTES && finishing.getAsBoolean())) {
           side.runIfIdle("select pg_catalog.pg_current_xact_id()");
           due = sent + STEP_BYTES;
         }

@@ -57,7 +57,9 @@ final class Writing {
     Parsers parsers = new Parsers(rules.workers(), rules.parserNames(), side);
     Plans plans = new Plans(target, spec);
     JamWatch watch = JamWatch.start(connection, sessions, pump::batchesWritten);
-    WalNudge nudge = WalNudge.start(side, pump::bytesWritten);
+    WalNudge nudge =
+        WalNudge.start(
+            side, pump::bytesWritten, () -> target.staging().needed() && pump.isFinishing());
     try (watch;
         Batches inFileOrder = new Batches(feed, plans, parsers, rules.workers(), timings);
         nudge) {
