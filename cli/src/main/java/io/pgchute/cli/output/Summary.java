@@ -11,6 +11,7 @@ import java.util.Locale;
 import java.util.UUID;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** A load's outcome in words. */
 public final class Summary {
@@ -81,8 +82,8 @@ public final class Summary {
   /** Even --quiet must not hide that a rerun would load again, or that a file may be misread. */
   static boolean isWarning(String note) {
     return note.startsWith("No ledger")
-        || note.endsWith("a header needs --header skip.")
-        || note.endsWith("--format text.");
+        || Stream.of("needs --header skip.", "--format text.", "needs --decimal-comma.")
+            .anyMatch(note::endsWith);
   }
 
   static List<String> profile(Profile profile) {

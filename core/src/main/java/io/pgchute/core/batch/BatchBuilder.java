@@ -148,6 +148,7 @@ final class BatchBuilder {
     return firstRecord && plan.mapping().guessedNoHeader()
         ? why.message()
             + " If this line is a header, it names no column: add --header skip or --rename."
+            + (" If it is a title, add --skip " + line + ".")
         : why.message();
   }
 

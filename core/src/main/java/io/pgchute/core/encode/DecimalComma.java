@@ -8,8 +8,7 @@ import java.util.stream.Stream;
 
 /**
  * Numbers such as {@code 1,5} and {@code 1.234,56}. A point is never a decimal point, and is
- * dropped only between groups of three digits. Invariant 5, it never guesses: {@code 1.234} is a
- * good number in both notations, so only a column that holds no fractions takes it.
+ * dropped only between groups of three digits.
  */
 final class DecimalComma extends Notation implements Notation.Rewriter {
   /** A point, three kinds of space and two of apostrophe. */
@@ -35,7 +34,7 @@ final class DecimalComma extends Notation implements Notation.Rewriter {
     int p = Bytes.skipDigits(in, first, end);
     out.putBytes(in, start, p);
     int groups = 0;
-    boolean pointed = p < end && in[p] == '.';
+
     if (p > first && p - first <= 3 && in[first] != '0') {
       for (int i = 0; i < SEPARATORS.length && groups == 0; i++) {
         for (; isGroup(SEPARATORS[i], in, p, end); groups++) {
@@ -47,8 +46,6 @@ final class DecimalComma extends Notation implements Notation.Rewriter {
     if (!wholeNumbers && p < end && in[p] == ',') {
       out.putByte('.');
       p++;
-    } else if (!wholeNumbers && pointed && groups == 1) {
-      return false;
     }
     // The rest is the server's to judge: decimals, an exponent, a word such as NaN.
     out.putBytes(in, p, end);
@@ -64,18 +61,9 @@ final class DecimalComma extends Notation implements Notation.Rewriter {
 
   @Override
   String refusal(String text) {
-    String number = text.strip();
     if (wholeNumbers) {
       return Text.quoted(text)
           + " is not a whole number such as 1234 or 1.234, as --decimal-comma reads them.";
-    }
-    if (number.matches("[+-]?[1-9]\\d{0,2}\\.\\d{3}")) {
-      return Text.quoted(text)
-          + " could be "
-          + number.replace(".", "")
-          + " or "
-          + number.replace('.', ',')
-          + ". Under --decimal-comma, write one of those.";
     }
     return Text.quoted(text) + " is not a number such as 1,5 or 1.234,56, as --decimal-comma asks.";
   }

@@ -46,6 +46,10 @@ final class FormatGuess {
       notes.add("Read as JSON Lines.");
       return Format.JSONL;
     }
+    if (isNamedDump(lines)) {
+      notes.add("Read as COPY text, as its name says. If it is CSV, add --format csv.");
+      return Format.TEXT;
+    }
     if (isDump(cut && lines.size() > 1 ? lines.subList(0, lines.size() - 1) : lines)) {
       notes.add("Read as COPY text, since it has \\N for NULL. If it is CSV, add --format csv.");
       return Format.TEXT;
@@ -107,6 +111,15 @@ final class FormatGuess {
     return OBJECT.matcher(first).lookingAt()
         && (first.contains(",") || !isNamedCsv())
         && (oneCutLine || JsonSample.isObject(first.getBytes(StandardCharsets.ISO_8859_1)));
+  }
+
+  /** With no NULL, only the name tells that quotes are data and that an empty field is text. */
+  private boolean isNamedDump(List<String> lines) {
+    return List.of("copy", "pgcopy").contains(extension)
+        && !hasAny(
+            Option.DELIMITER, Option.FORCE_NULL, Option.FORCE_NOT_NULL, Option.KEEP_BLANK_ROWS)
+        && !lines.isEmpty()
+        && lines.get(0).contains("\t");
   }
 
   /** Whether the lines have a NULL, and nothing that COPY would not have written. */

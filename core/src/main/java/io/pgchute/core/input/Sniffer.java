@@ -36,6 +36,9 @@ final class Sniffer {
       return new Layout(reading.dialect(), line);
     }
     SampleRow first = firstRecord(reading, spec, notes);
+    if (!spec.isOn(Option.DECIMAL_COMMA)) {
+      GroupedThousands.note(reading).ifPresent(notes::add);
+    }
     text.skip(first.offset());
     return new Layout(reading.dialect(), first.line());
   }

@@ -40,7 +40,8 @@ final class Transcoded extends BulkStream {
         throw InputFault.ofRecord(
             "The record is not valid "
                 + decoder.charset().name()
-                + " text. Name the file's character set with --encoding.");
+                + " text. Name the file's character set with --encoding"
+                + (decoder.charset().name().equals("Shift_JIS") ? "; Windows writes cp932." : "."));
       }
       if (finished) {
         return -1;

@@ -68,7 +68,8 @@ public final class Values {
 
   public static Charset charset(String name) {
     try {
-      return Charset.forName(name);
+      // To everyone but Java, code page 932 is that of Windows and not IBM's.
+      return Charset.forName(name.equalsIgnoreCase("cp932") ? "windows-31j" : name);
     } catch (IllegalArgumentException e) {
       throw new IllegalArgumentException("must be an encoding such as UTF-8 or windows-1252", e);
     }

@@ -170,8 +170,8 @@ class NotationTest extends AgainstCopy {
       delimiter = '|',
       value = {
         "numeric|1.234.567=1234567;1 234=1234; 1,5 =1.5;,5=0.5;1,5e3=1500;1234=1234;NaN=NaN;1,234=1.234",
-        "numeric|1.5;1.50;1.234;0.123;12.3456;1234.567;0.123,4;1.23,4;1,234.5;1,2,3;1.234 567,8;1.234e3;.5;1 5",
-        "float8|1.5;1.234;-1,5E-2=-0.015",
+        "numeric|1.5;1.50;1.234=1234;0.123;12.3456;1234.567;0.123,4;1.23,4;1,234.5;1,2,3;1.234 567,8;1.234e3=1234000;.5;1 5",
+        "float8|1.5;1.234=1234;-1,5E-2=-0.015",
         "int|1.234=1234;-1.234.567=-1234567;1.5;1,5;1,234;1,0;0.123;1.2345;9.999.999.999"
       })
   void aPointIsNeverGuessedAt(String type, String cases) throws SQLException {
@@ -190,8 +190,8 @@ class NotationTest extends AgainstCopy {
   @Test
   void aLonePointIsExplained() throws SQLException {
     Oracle.Column column = oracle.column("numeric");
-    assertThat(refusal(column, Notation.decimalComma(column.type).orElseThrow(), "1.234"))
-        .isEqualTo("\"1.234\" could be 1234 or 1,234. Under --decimal-comma, write one of those.");
+    assertThat(refusal(column, Notation.decimalComma(column.type).orElseThrow(), "1.23"))
+        .isEqualTo("\"1.23\" is not a number such as 1,5 or 1.234,56, as --decimal-comma asks.");
   }
 
   /** Text COPY gets a text that is stored as expected, and binary COPY that text's bytes. */

@@ -82,4 +82,12 @@ class EncodingTest {
     assertThat(read("PAR1,PK\n1,2\n").records()).containsExactly("1:PAR1|PK", "2:1|2");
     assertThat(read("PK,v\n1,a\0\0\0\0\0\0\0\0\0\0\n").fault()).isNull();
   }
+
+  @Test
+  void japaneseWindowsTextIsNamedAsItsUsersNameIt() {
+    byte[] text = "1|①髙\n".getBytes(Charset.forName("windows-31j"));
+
+    assertThat(read(text, "encoding", "Shift_JIS").fault().message()).contains("cp932");
+    assertThat(read(text, "encoding", "cp932").head().firstRecord()).containsExactly("1", "①髙");
+  }
 }

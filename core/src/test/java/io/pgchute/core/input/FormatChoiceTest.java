@@ -31,6 +31,8 @@ class FormatChoiceTest {
           a.csv       ; {'a':1}/             ;                ; CSV
           a           ; {'a':1}>{'b':2}/     ;                ; CSV
           a.tsv       ; 1>\\N/2>a\\tb/\\./   ;                ; TEXT
+          a.copy      ; 1>'a'/2>/            ;                ; TEXT
+          a.copy      ; 1,a/                 ;                ; CSV
           a.txt       ; 1|\\N/2|a\\|b/       ;                ; TEXT
           a.txt       ; a,b/\\N/c,d/         ;                ; TEXT
           a.tsv       ; 1>\\N/2>b/           ; null \\N       ; CSV
@@ -61,10 +63,10 @@ class FormatChoiceTest {
         "1|'a'/2|\\N"
       })
   void whatCouldBeCsvOrADumpIsRefusedAtItsLine(String text) {
-    AnyFormat.Read read = read("in.copy", bytes(text));
+    AnyFormat.Read read = read("in.dump", bytes(text));
 
     assertThat(read.records()).hasSize(1);
-    assertThat(read.fault()).contains("in.copy:2:", "--format text", "--format csv");
+    assertThat(read.fault()).contains("in.dump:2:", "--format text", "--format csv");
   }
 
   @Test
@@ -86,10 +88,10 @@ class FormatChoiceTest {
   void dumpThatShowsItselfBeyondTheSampleIsRefusedThere() {
     for (String late : List.of("\\N", "a\\tb")) {
       AnyFormat.Read read =
-          read("in.copy", bytes("1>abcdefgh/".repeat(9000) + "2>" + late + "/3>c/"));
+          read("in.dump", bytes("1>abcdefgh/".repeat(9000) + "2>" + late + "/3>c/"));
 
       assertThat(read.records()).hasSize(9000);
-      assertThat(read.fault()).contains("in.copy:9001:", "--format text");
+      assertThat(read.fault()).contains("in.dump:9001:", "--format text");
     }
   }
 

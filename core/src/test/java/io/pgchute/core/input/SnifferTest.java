@@ -28,6 +28,18 @@ class SnifferTest {
     }
   }
 
+  @Test
+  void pointThatMayGroupThousandsIsPointedOutInAEuropeanFile() {
+    for (String text : List.of("a;b\n1;1.234\n2;950\n", "a\tb\n2,50\t12.500\n")) {
+      assertThat(read(text).notes()).contains("needs --decimal-comma");
+      assertThat(read(text, "decimal-comma", "true").notes()).doesNotContain("--decimal-comma");
+    }
+    for (String text :
+        List.of("a,b\n1,1.234\n", "a;b\n1;1.234\n2;0.125\n", "a;b\n1;13.04.2026\n")) {
+      assertThat(read(text).notes()).doesNotContain("--decimal-comma");
+    }
+  }
+
   @ParameterizedTest
   @ValueSource(
       strings = {"sep=;\n", "SEP=;\r\n", "\"sep=;\"\n", "sep=;;;\n", "\357\273\277sep=;\r"})
