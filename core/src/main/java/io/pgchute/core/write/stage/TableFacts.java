@@ -39,6 +39,8 @@ record TableFacts(
 
   // Bits of tgtype: 1 for each row, 2 before, 4 insert, 64 instead of. A constraint trigger that
   // waits for the commit cannot be blamed on a row, so it is not among the deferred constraints.
+  // Nor is one with a namesake that cannot be deferred, since SET CONSTRAINTS would refuse the
+  // name.
   private static final String FACTS =
       Catalog.TREE
           + """
@@ -53,6 +55,9 @@ record TableFacts(
                            '%%s.%%I', c.connamespace::pg_catalog.regnamespace, c.conname), ', '), '')
                   from tree join pg_catalog.pg_constraint c on c.conrelid = tree.oid
                   where c.condeferred and c.contype <> 't'
+                    and not exists (select from pg_catalog.pg_constraint twin
+                                    where twin.conname = c.conname and not twin.condeferrable
+                                      and twin.connamespace = c.connamespace)
                     and pg_catalog.has_schema_privilege(c.connamespace, 'USAGE'))
           from tree join pg_catalog.pg_class t on t.oid = tree.oid where tree.parent = 0
           """

@@ -71,6 +71,17 @@ class ScreenTest extends WithTable {
   }
 
   @Test
+  void deferredKeyMayHaveANamesakeInAnotherTable() {
+    DB.execute(
+        "create table p (id int primary key); insert into p values (1);"
+            + " create table other (id int constraint fk references p);"
+            + " create table t (id int constraint fk references p initially deferred,"
+            + " v int check (v > 0 or random() < 0))");
+    assertThat(load("id,v\n1,1\n1,0\n2,1\n", ALL).places()).containsExactly("3 v", "4 id");
+    assertThat(rows()).containsExactly("1|1");
+  }
+
+  @Test
   void exclusionFollowsFileOrder() {
     DB.execute(
         "create table t (r int4range, exclude using gist (r with &&)); insert into t values ('[0,2)')");
