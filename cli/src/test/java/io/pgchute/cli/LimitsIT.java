@@ -39,6 +39,23 @@ class LimitsIT extends WithTable {
     }
   }
 
+  /** Held as objects, the reasons of these few chunks would fill the heap. */
+  @Test
+  void fileOfNothingButShortBadRowsIsSetAsideWhole() throws IOException {
+    int count = 2_000_000;
+    file("bad.csv", "x,\n".repeat(count));
+    Map<String, String> environment = new HashMap<>(pgVariables());
+    environment.put("PGCHUTE_OPTS", "-Xmx256m");
+
+    Launch run =
+        Launch.script(
+            dir, environment, "\"$0\" load bad.csv --table t --max-rejects all --workers 8 --json");
+
+    assertThat(run.exits(3).json().integer("rowsRejected")).isEqualTo(count);
+    assertThat(Files.mismatch(dir.resolve("bad.csv"), dir.resolve("bad.csv.rejects.csv")))
+        .isEqualTo(-1);
+  }
+
   @Test
   void recordPastTheLargestSize() {
     file("big.csv", START + "2," + MEBIBYTE.repeat(64) + "\n3,c\n");

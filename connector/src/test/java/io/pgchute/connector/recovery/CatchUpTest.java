@@ -12,6 +12,7 @@ import io.pgchute.core.result.LoadState;
 import io.pgchute.core.route.Load;
 import io.pgchute.testkit.TestDatabase;
 import io.pgchute.topics.client.KafkaRoute;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import org.junit.jupiter.api.Test;
@@ -44,6 +45,37 @@ class CatchUpTest extends WithSink {
     awaitSameLedger(other);
     assertThat(ids(other)).containsExactly(5, 6, 3, 5, 6);
     assertThat(other.rows("table u")).isEqualTo(db.rows("table u")).hasSize(2);
+  }
+
+  @Test
+  void arraysOfOwnTypesAndTheirRejectsComeOutTheSameInAnotherDatabase() throws Exception {
+    String types =
+        "create type level as enum ('low', 'high'); create domain positive as int check (value > 0);"
+            + "create table w (a varchar[], e level[], q positive[])";
+    String text =
+        """
+        a,e,q
+        "{x,NULL,""NULL""}","{low,high}","{{1,2},{3,4}}"
+        {},{mid},{1}
+        {},{low},{0}
+        """;
+    db.execute(types);
+    Load load = Input.raw(text).into("w", "max-rejects=2");
+    Loads.run(closing(sink.start().route()), load);
+    TestDatabase other = newDatabase();
+    other.execute(types);
+
+    Sink second = closing(new Sink(kafka, other.uri())).with("start.from", "beginning").start();
+    KafkaRoute toSecond = closing(second.namingRoute());
+    Loads.await()
+        .until(() -> toSecond.status(load.id()).orElseThrow().state() == LoadState.COMMITTED);
+
+    List<String> places = new ArrayList<>();
+    toSecond.rejects(load.id(), (origin, reject) -> places.add(reject.line() + reject.column()));
+    assertThat(places).containsExactly("3e", "4q");
+    assertThat(other.rows("table w"))
+        .isEqualTo(db.rows("table w"))
+        .containsExactly("{x,NULL,\"NULL\"}|{low,high}|{{1,2},{3,4}}");
   }
 
   @Test

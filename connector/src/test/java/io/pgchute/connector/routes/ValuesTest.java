@@ -124,7 +124,8 @@ class ValuesTest extends OnBothRoutes {
     String good = "j,b\n\"{\"\"k\"\": 1}\",\"{\"\"k\"\": 1}\"\nnull,\n";
 
     assertBadRow(load(good + "{},{oops\n"), 4, "b");
-    assertThat(loaded(good)).containsExactly("{\"k\": 1}|{\"k\": 1}", "null|∅");
+    assertThat(rejectPlaces(load(good + "{},{oops\n", "max-rejects=1"))).containsExactly("4:b");
+    assertThat(rows()).containsExactly("{\"k\": 1}|{\"k\": 1}", "null|∅");
   }
 
   @Test

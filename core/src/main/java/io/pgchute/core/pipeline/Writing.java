@@ -19,6 +19,7 @@ import io.pgchute.core.write.CopyWriter;
 import io.pgchute.core.write.JamWatch;
 import io.pgchute.core.write.RowSink;
 import io.pgchute.core.write.TableLock;
+import io.pgchute.core.write.stage.FilterWindows;
 import io.pgchute.core.write.stage.LateStaging;
 import io.pgchute.core.write.stage.StagingSink;
 import java.sql.Connection;
@@ -80,6 +81,9 @@ final class Writing {
     Optional.ofNullable(staging.filter())
         .map(Filter::name)
         .ifPresent(rules.permit()::checkFunction);
+    if (FilterWindows.suits(connection, table, staging, spec)) {
+      return new FilterWindows(connection, table, staging, spec);
+    }
     if (staging.needed()) {
       return new StagingSink(connection, table, staging, spec);
     }

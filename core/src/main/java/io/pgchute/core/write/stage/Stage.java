@@ -1,5 +1,7 @@
 package io.pgchute.core.write.stage;
 
+import io.pgchute.core.plan.Plan;
+import io.pgchute.core.write.CopyStream;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
@@ -53,6 +55,19 @@ final class Stage {
   String into(List<Field> given) {
     return "%s (%s, %s, %s)"
         .formatted(name, Server.joined(given, ", ", Field::slot), PLACE, RECORD);
+  }
+
+  /** The fields that a plan's rows give, in their order. */
+  List<Field> fieldsOf(Plan plan) {
+    return plan.outputs().stream()
+        .map(output -> Field.named(fields, output.column().name()))
+        .toList();
+  }
+
+  CopyStream copy(List<Field> given, boolean binary) throws SQLException {
+    String sql =
+        "COPY " + into(given) + " FROM STDIN (FORMAT " + (binary ? "binary" : "text") + ")";
+    return new CopyStream(server.connection(), sql, binary);
   }
 
   /** Notes that the rows up to this place give these fields. */

@@ -26,7 +26,7 @@ final class StageCopy {
   private static final int BATCH_BYTES = 1024;
 
   /** Input functions raise almost any code, and a binary value that ends early is 08P01. */
-  private static final Pattern NOT_ABOUT_A_VALUE =
+  static final Pattern NOT_ABOUT_A_VALUE =
       Pattern.compile("42501|42P01|08[^P]..|(25|28|40|53|55|57|58|72)...|XX00[12]");
 
   private static final Pattern SLOT = Pattern.compile("\\bc\\d+\\b");
@@ -112,9 +112,7 @@ final class StageCopy {
 
   private Open start() throws SQLException {
     Savepoint before = connection.setSavepoint();
-    String format = binary ? "binary" : "text";
-    String sql = "COPY " + stage.into(given) + " FROM STDIN (FORMAT " + format + ")";
-    return new Open(before, new CopyStream(connection, sql, binary));
+    return new Open(before, stage.copy(given, binary));
   }
 
   /** Returns the refusal of a value, after undoing the statement. */

@@ -69,10 +69,7 @@ public final class StagingSink implements RowSink {
     }
     advance(batch);
     if (files.put(batch.chunk().stream(), plan.head().name()) == null) {
-      given =
-          plan.outputs().stream()
-              .map(output -> Field.named(stage.fields(), output.column().name()))
-              .toList();
+      given = stage.fieldsOf(plan);
     }
     stage.extend(lastPlace, given);
     copy.write(given, plan.binary(), batch);

@@ -41,7 +41,9 @@ final class Unstaging {
         Job.bySegment(
             records,
             given ->
-                range -> insertInto(call.filled()) + call.select(records, given, range, false));
+                range ->
+                    insertInto(table.relation(), call.filled())
+                        + call.select(records, given, range, false));
     Job job = new Job(records, parts, table.deferred(), false);
     return new Storing(server, refusals, sifter, table.relation(), null).run(job, 0);
   }
@@ -107,7 +109,7 @@ final class Unstaging {
             range ->
                 "%sselect %s from %s where %s%s"
                     .formatted(
-                        insertInto(given),
+                        insertInto(table.relation(), given),
                         Server.joined(given, ", ", Field::slot),
                         stage.name(),
                         range,
@@ -116,8 +118,8 @@ final class Unstaging {
   }
 
   /** As with COPY, an identity column takes the value that it is given. */
-  private String insertInto(List<Field> given) {
+  static String insertInto(Relation relation, List<Field> given) {
     return "insert into %s (%s) overriding system value "
-        .formatted(table.relation().name().sql(), Server.joined(given, ", ", Field::quoted));
+        .formatted(relation.name().sql(), Server.joined(given, ", ", Field::quoted));
   }
 }

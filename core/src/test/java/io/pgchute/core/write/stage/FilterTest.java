@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.pgchute.core.result.ErrorCode;
 import io.pgchute.core.result.RowCounts;
 import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
@@ -142,5 +144,25 @@ class FilterTest extends WithTable {
     assertThat(load("1\n", FILTER).failure(ErrorCode.BAD_MAPPING)).contains("\"colour\"");
     DB.execute("create function f(text) returns t language sql as $$ select 1, 'a' $$");
     assertThat(load("1\n", FILTER).failure(ErrorCode.BAD_MAPPING)).contains("overloaded");
+  }
+
+  @Test
+  void manyWindowsKeepFileOrderAndNameALateLine() {
+    DB.execute(
+        "create table t (id int, v text);"
+            + "create function f(id int, v text) returns t language sql as 'select id + 0 / id, v'");
+    String pad = "," + "x".repeat(1000) + "\n";
+    String text =
+        IntStream.rangeClosed(1, 12_000).mapToObj(id -> id + pad).collect(Collectors.joining());
+
+    assertThat(load(text + "0,z\nx,y\n", "filter=f").failure(ErrorCode.BAD_ROW))
+        .contains(":12001:", "division by zero");
+    assertThat(load(text, "filter=f").result().rows().loaded()).isEqualTo(12_000);
+    assertThat(DB.rows("select id from t order by ctid"))
+        .map(Integer::valueOf)
+        .isSorted()
+        .doesNotHaveDuplicates();
+    assertThat(DB.rows("select count(*), count(distinct xmin::text) from t"))
+        .containsExactly("12000|1");
   }
 }
