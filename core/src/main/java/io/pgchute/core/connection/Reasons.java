@@ -60,7 +60,13 @@ final class Reasons {
       return "the connection was refused";
     }
     IOException io = SqlErrors.cause(failure, IOException.class);
-    return io == null ? SqlErrors.clause(failure) : SqlErrors.clause(io);
+    String clause = io == null ? SqlErrors.clause(failure) : SqlErrors.clause(io);
+    // Under TLS 1.3 a server that refuses the client's certificate may hang up before its alert is
+    // read.
+    boolean hungUp = clause.matches("(?i).*(broken pipe|connection reset).*");
+    return hungUp && !endpoint.isSocket() && settings.sslMode().matches("require|verify-.*")
+        ? "TLS failed, or the server hung up after it: " + clause
+        : clause;
   }
 
   private static String tls(SSLException failure) {

@@ -149,7 +149,7 @@ class FilterTest extends WithTable {
   @Test
   void manyWindowsKeepFileOrderAndNameALateLine() {
     DB.execute(
-        "create table t (id int, v text);"
+        "drop table t; create table t (id int, v text);"
             + "create function f(id int, v text) returns t language sql as 'select id + 0 / id, v'");
     String pad = "," + "x".repeat(1000) + "\n";
     String text =
