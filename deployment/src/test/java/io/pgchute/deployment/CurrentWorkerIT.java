@@ -113,7 +113,8 @@ class CurrentWorkerIT extends OnAnyWorker {
           ("create schema shop; create schema hr; grant usage on schema shop, hr to " + role)
               + ("; alter role " + role + " set search_path = public, hr")
               + "; create sequence shop.calls; grant usage on shop.calls to public"
-              + "; create function shop.f(int, text) returns record" + " language sql as $$select nextval('shop.calls'), $2$$");
+              + "; create function shop.f(int, text) returns record"
+              + " language sql as $$select nextval('shop.calls'), $2$$");
       List.of("shop.in_a", "shop.in_b", "shop.in_c", "shop.prices", "shop.\"IN_D\"", "hr.in_pay")
           .forEach(site::createTable);
       site.run(site.connector("narrow", Map.of("tables.allowed", "shop.in_*, public.*")));
@@ -166,8 +167,7 @@ class CurrentWorkerIT extends OnAnyWorker {
         value = {
           "narrow | 'mode': 'replace'  | --mode",
           "wide   | 'mode': 'replace'  | --mode",
-          
-          "wide   | 'create': 'true'   | create"
+          "wide   | 'sideways': 'true' | sideways"
         })
     void whatThisReleaseLacksFailsItsLoad(String connector, String option, String words)
         throws Exception {
@@ -176,7 +176,7 @@ class CurrentWorkerIT extends OnAnyWorker {
       assertThat(result.state()).isEqualTo(LoadState.FAILED);
       assertThat(result.error().message()).contains(words);
       assertThat(site.contents("shop.in_c")).isEqualTo("0|∅|0");
-      }
+    }
 
     @Test
     void functionIsNotCalledUnlessListed() throws Exception {
