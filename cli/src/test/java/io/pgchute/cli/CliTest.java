@@ -54,7 +54,7 @@ class CliTest {
     assertThat(help.out())
         .startsWith("Usage: pgchute " + command)
         .contains("Example:\n  pgchute " + command);
-    assertThat(help.out().lines()).hasSizeLessThan(100).allMatch(line -> line.length() <= 100);
+    assertThat(help.out().lines()).hasSizeLessThan(120).allMatch(line -> line.length() <= 100);
   }
 
   @Test
@@ -130,5 +130,10 @@ class CliTest {
     Ran ran = run(line);
     assertThat(ran.err()).isNotEmpty();
     assertThat(ran.toString()).doesNotContain("hunter2");
+  }
+
+  @Test
+  void helpShowsPercentSignsAsTheyAreTyped() {
+    assertThat(run("load --help").out()).contains("%d/%m/%Y").doesNotContain("%%");
   }
 }

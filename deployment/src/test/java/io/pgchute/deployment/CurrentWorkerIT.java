@@ -165,8 +165,8 @@ class CurrentWorkerIT extends OnAnyWorker {
         delimiter = '|',
         quoteCharacter = '`',
         value = {
-          "narrow | 'mode': 'replace'  | --mode",
-          "wide   | 'mode': 'replace'  | --mode",
+          "narrow | 'mode': 'upend'    | --mode",
+          "wide   | 'mode': 'upend'    | --mode",
           "wide   | 'sideways': 'true' | sideways"
         })
     void whatThisReleaseLacksFailsItsLoad(String connector, String option, String words)

@@ -89,8 +89,7 @@ public final class Parser {
   }
 
   private static OptionSpec option(Flag flag) {
-    OptionSpec.Builder option =
-        OptionSpec.builder(flag.name()).description(flag.help().replace("%", "%%"));
+    OptionSpec.Builder option = OptionSpec.builder(flag.name()).description(flag.help());
     if (flag.isSwitch()) {
       return option.arity("0").type(boolean.class).build();
     }

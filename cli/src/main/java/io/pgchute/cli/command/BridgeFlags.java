@@ -7,6 +7,7 @@ import io.pgchute.cli.args.Flag;
 import io.pgchute.cli.args.LoadFlags;
 import io.pgchute.cli.args.Section;
 import io.pgchute.core.spec.LoadSpec;
+import io.pgchute.core.spec.ModeOptions;
 import io.pgchute.core.spec.Option;
 import io.pgchute.core.spec.Values;
 import java.nio.file.Path;
@@ -31,6 +32,7 @@ final class BridgeFlags {
 
   static BridgeSettings read(Path inbox, Arguments arguments) {
     LoadSpec options = LoadFlags.read(arguments);
+    ModeOptions.check(options);
     if (options.isOn(Option.DRY_RUN)) {
       throw Arguments.usage(
           "--dry-run would move the files without loading them. Check them with pgchute load.");

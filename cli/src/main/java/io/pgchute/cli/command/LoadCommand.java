@@ -17,6 +17,7 @@ import io.pgchute.core.result.LoadState;
 import io.pgchute.core.route.Load;
 import io.pgchute.core.route.Route;
 import io.pgchute.core.spec.LoadSpec;
+import io.pgchute.core.spec.ModeOptions;
 import io.pgchute.core.spec.Option;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -48,6 +49,7 @@ final class LoadCommand implements Command {
   @Override
   public ExitCode run(Arguments arguments, Context context) throws InterruptedException {
     LoadSpec spec = LoadFlags.read(arguments);
+    ModeOptions.check(spec);
     if (spec.find(Option.TABLE).isEmpty()) {
       throw Arguments.usage("--table is missing. See pgchute load --help.");
     }

@@ -81,7 +81,8 @@ public final class Summary {
 
   /** Even --quiet must not hide that a rerun would load again, or that a file may be misread. */
   static boolean isWarning(String note) {
-    return note.startsWith("No ledger")
+    return Stream.of("No ledger", "Dropped an index.", "Could not move sequence")
+            .anyMatch(note::startsWith)
         || Stream.of("needs --header skip.", "--format text.", "needs --decimal-comma.")
             .anyMatch(note::endsWith);
   }

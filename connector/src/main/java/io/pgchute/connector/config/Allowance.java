@@ -13,6 +13,12 @@ public final class Allowance {
   /** Listed among the modes, it lets a load create its table. */
   static final String CREATE = "create";
 
+  /** Likewise for {@code indexes=drop}. */
+  static final String DROP_INDEXES = "drop-indexes";
+
+  /** Likewise for {@code delete-matching}. */
+  static final String DELETE = "delete-matching";
+
   private final String connector;
   private final List<NamePattern> tables;
   private final List<String> modes;
@@ -62,6 +68,12 @@ public final class Allowance {
     }
     if (!allows(mode)) {
       throw refusal("mode " + mode, SinkKeys.MODES);
+    }
+    if (spec.get(Option.INDEXES).equals("drop") && !allows(DROP_INDEXES)) {
+      throw refusal("dropping indexes (" + DROP_INDEXES + ")", SinkKeys.MODES);
+    }
+    if (!spec.all(Option.DELETE_MATCHING).isEmpty() && !allows(DELETE)) {
+      throw refusal("deleting rows (" + DELETE + ")", SinkKeys.MODES);
     }
   }
 

@@ -1,6 +1,7 @@
 package io.pgchute.connector.config;
 
 import io.pgchute.topics.KafkaSettings;
+import java.net.URL;
 import java.util.List;
 import org.apache.kafka.common.config.ConfigDef;
 import org.apache.kafka.common.config.ConfigDef.Importance;
@@ -79,7 +80,8 @@ public final class SinkKeys {
             ConfigDef.Type.LIST,
             List.of("append"),
             Importance.MEDIUM,
-            "The modes that loads may use, and create if they may create tables; or * for all.")
+            "The modes that loads may use; also create, drop-indexes and delete-matching, if they"
+                + " may create tables, leave indexes off or delete rows. * stands for all.")
         .define(
             FUNCTIONS,
             ConfigDef.Type.LIST,

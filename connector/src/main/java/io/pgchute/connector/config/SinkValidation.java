@@ -26,7 +26,9 @@ public final class SinkValidation {
           "swap-partitions",
           "upsert",
           "ignore",
-          Allowance.CREATE);
+          Allowance.CREATE,
+          Allowance.DROP_INDEXES,
+          Allowance.DELETE);
   private static final Pattern PLACEHOLDER = Pattern.compile("\\$\\{[\\w.-]+:[^}]+}");
 
   private final Findings findings;

@@ -54,7 +54,9 @@ abstract class OnBothRoutes {
 
   @BeforeEach
   void startWithAnEmptyTable() {
-    DB.execute("drop schema public cascade; create schema public; create table t (id int, v text)");
+    DB.execute(
+        "drop schema public cascade; create schema public; create table t (id int, v text);"
+            + " grant create on schema public to public");
   }
 
   static Route direct() {
@@ -74,6 +76,13 @@ abstract class OnBothRoutes {
               .route();
     }
     return kafka;
+  }
+
+  /**
+   * Drops {@code t}, and runs the statements as the loading role, which then owns what they create.
+   */
+  static void own(String sql) {
+    DB.execute("drop table if exists t cascade; set role " + LOADER.name() + "; " + sql);
   }
 
   static void table(String columns) {

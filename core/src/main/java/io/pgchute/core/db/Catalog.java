@@ -147,6 +147,12 @@ public final class Catalog {
     return columns;
   }
 
+  /** As in {@code pg_class.relkind}: r for a plain table, and p for a partitioned one. */
+  public static char kind(Connection connection, Relation table) throws SQLException {
+    String sql = "select relkind from pg_catalog.pg_class where oid = ?::oid";
+    return Sql.first(connection, sql, row -> row.getString(1).charAt(0), table.oid()).orElseThrow();
+  }
+
   /** Whether a statement trigger or a foreign key to itself would notice where a COPY is cut. */
   public static boolean needsOneStatement(Connection connection, Relation table)
       throws SQLException {

@@ -8,6 +8,7 @@ import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 
 /** Runs statements. Users' values travel as parameters and their names through {@link #quote}. */
@@ -22,6 +23,38 @@ public final class Sql {
 
   public static String quote(String identifier) {
     return '"' + identifier.replace("\"", "\"\"") + '"';
+  }
+
+  /** A value as SQL text, for a statement that takes no parameters. */
+  public static String literal(@Nullable String text) {
+    return text == null ? "null" : "E'" + text.replace("\\", "\\\\").replace("'", "''") + "'";
+  }
+
+  /** Runs a statement as it stands, and returns how many rows it wrote. */
+  public static long count(Connection connection, String sql) throws SQLException {
+    try (Statement statement = connection.createStatement()) {
+      statement.setEscapeProcessing(false);
+      return statement.executeLargeUpdate(sql);
+    }
+  }
+
+  /** The first column of what a statement gives as it stands, a row to a line. */
+  public static String text(Connection connection, String sql) throws SQLException {
+    try (Statement statement = connection.createStatement()) {
+      statement.setEscapeProcessing(false);
+      try (ResultSet row = statement.executeQuery(sql)) {
+        StringJoiner lines = new StringJoiner("\n");
+        while (row.next()) {
+          lines.add(row.getString(1));
+        }
+        return lines.toString();
+      }
+    }
+  }
+
+  /** The one number that a query gives as it stands. */
+  public static long number(Connection connection, String sql) throws SQLException {
+    return Long.parseLong(text(connection, sql));
   }
 
   /** Runs one or more statements that have no parameters. */

@@ -5,8 +5,10 @@ import io.pgchute.core.format.Format;
 import io.pgchute.core.result.ErrorCode;
 import io.pgchute.core.result.LoadException;
 import io.pgchute.core.spec.LoadSpec;
+import io.pgchute.core.spec.ModeOptions;
 import io.pgchute.core.spec.Option;
 import io.pgchute.core.spec.Values;
+import io.pgchute.core.spec.WriteMode;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.util.EnumSet;
@@ -38,7 +40,9 @@ public final class FormatOptions {
 
   /** The options with overrides, less those that an overriding format has no use for. */
   public static LoadSpec overridden(LoadSpec spec, LoadSpec overrides) {
-    LoadSpec merged = spec.overriddenBy(overrides);
+    LoadSpec merged =
+        ModeOptions.usableIn(WriteMode.of(spec.overriddenBy(overrides)), spec)
+            .overriddenBy(overrides);
     if (has(overrides, Option.LAYOUT) && !has(overrides, Option.FORMAT)) {
       merged = merged.without(Option.FORMAT);
     } else if (!has(overrides, Option.FORMAT)) {

@@ -10,6 +10,7 @@ import io.pgchute.core.result.Problem;
 import io.pgchute.core.seal.Manifest;
 import io.pgchute.core.spec.LoadSpec;
 import io.pgchute.core.spec.Option;
+import io.pgchute.core.spec.WriteMode;
 import io.pgchute.core.write.Outcomes;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -59,7 +60,7 @@ final class DuplicateCheck {
       }
       forgotten = contents.forget(Catalog.mayDivertRows(connection, table));
     }
-    possible = !spec.isOn(Option.FORCE) && contents.any();
+    possible = WriteMode.of(spec) == WriteMode.APPEND && !spec.isOn(Option.FORCE) && contents.any();
   }
 
   /** Keeps what {@link #recall} found, after a rollback. */

@@ -44,4 +44,14 @@ public interface Feed {
    * @param largest the size beyond which a file need not be identified
    */
   Manifest identify(long largest);
+
+  /** Whether {@link #rewind} works, which it does not on a pipe. */
+  default boolean canRewind() {
+    return false;
+  }
+
+  /** Goes back to before the first piece. */
+  default void rewind() {
+    throw new UnsupportedOperationException("This input can be read only once");
+  }
 }

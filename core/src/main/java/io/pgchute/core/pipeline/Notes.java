@@ -21,12 +21,12 @@ final class Notes {
     this.severalFiles = files > 1;
   }
 
-  void add(String note) {
+  synchronized void add(String note) {
     general.add(note);
   }
 
   /** For a load that wrote nothing, where how its files were read no longer matters. */
-  void replaceWith(String note) {
+  synchronized void replaceWith(String note) {
     ofFiles.clear();
     general.clear();
     omitted = 0;
@@ -50,7 +50,7 @@ final class Notes {
             });
   }
 
-  List<String> list() {
+  synchronized List<String> list() {
     List<String> all = new ArrayList<>(ofFiles);
     if (omitted > 0) {
       all.add(omitted + " more notes on later files are left out.");

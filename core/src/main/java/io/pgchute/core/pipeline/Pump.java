@@ -14,6 +14,8 @@ import io.pgchute.core.spec.LoadSpec;
 import io.pgchute.core.spec.Option;
 import io.pgchute.core.write.RowSink;
 import java.sql.SQLException;
+import java.util.HashSet;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
@@ -30,6 +32,7 @@ final class Pump {
   private final Account account = new Account();
   private final AtomicLong bytesWritten = new AtomicLong();
   private final AtomicLong batchesWritten = new AtomicLong();
+  private final Set<String> columns = new HashSet<>();
   private volatile boolean finishing;
   private @Nullable Problem verdict;
 
@@ -57,6 +60,11 @@ final class Pump {
   /** Whether every batch has been sent, and a real load is storing them. Any thread may ask. */
   boolean isFinishing() {
     return finishing && !dryRun;
+  }
+
+  /** The columns that any of the files fills. */
+  Set<String> columns() {
+    return columns;
   }
 
   Account account() {
@@ -126,6 +134,7 @@ final class Pump {
     boolean first = next.batch().chunk().sequence() == 0;
     if (first) {
       notes.addStream(plan);
+      plan.outputs().forEach(output -> columns.add(output.column().name()));
     }
     long room = limit - account.rows();
     boolean last = next.batch().rows() >= room;

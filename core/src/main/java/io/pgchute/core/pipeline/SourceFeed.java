@@ -107,6 +107,24 @@ public final class SourceFeed implements Feed, AutoCloseable {
   }
 
   @Override
+  public boolean canRewind() {
+    return total >= 0;
+  }
+
+  /** The second reading makes its own seal, and a file that has changed fails it as ever. */
+  @Override
+  public void rewind() {
+    close();
+    done.clear();
+    tally = Tally.EMPTY;
+    firstLine = 0;
+    bytesDone = 0;
+    fault = null;
+    newTable = null;
+    peeked = null;
+  }
+
+  @Override
   public void close() {
     if (open != null) {
       open.close();

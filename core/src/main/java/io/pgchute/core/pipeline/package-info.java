@@ -1,6 +1,6 @@
 /**
  * The one pipeline, chunks to batches to transaction, joined by a bounded queue; and the direct
- * route, which feeds it from files. Depends on {@code create}, {@code write.stage}, {@code ledger},
+ * route, which feeds it from files. Depends on {@code create}, {@code write.mode}, {@code ledger},
  * {@code route} and {@code batch}.
  */
 @NullMarked

@@ -3,6 +3,7 @@ package io.pgchute.core.plan;
 import io.pgchute.core.db.Column;
 import io.pgchute.core.db.Names;
 import io.pgchute.core.db.Sql;
+import io.pgchute.core.db.TableName;
 import io.pgchute.core.encode.FieldEncoder;
 import io.pgchute.core.encode.Notation;
 import io.pgchute.core.encode.Spelling;
@@ -186,10 +187,15 @@ public record Plan(
   }
 
   public String copyStatement(boolean freeze) {
+    return copyStatement(target.table(), freeze);
+  }
+
+  /** For another table that has these columns. */
+  public String copyStatement(TableName into, boolean freeze) {
     String columns =
         outputs.stream().map(o -> Sql.quote(o.column().name())).collect(Collectors.joining(", "));
     String format = (binary ? "binary" : "text") + (freeze ? ", FREEZE" : "");
-    return "COPY " + target.table().sql() + " (" + columns + ") FROM STDIN (FORMAT " + format + ")";
+    return "COPY " + into.sql() + " (" + columns + ") FROM STDIN (FORMAT " + format + ")";
   }
 
   private static List<Output> outputs(

@@ -8,6 +8,7 @@ import io.pgchute.core.format.Format;
 import io.pgchute.core.input.FormatOptions;
 import io.pgchute.core.json.JsonObject;
 import io.pgchute.core.spec.LoadSpec;
+import io.pgchute.core.spec.ModeOptions;
 import io.pgchute.core.spec.Option;
 import io.pgchute.core.spec.Values;
 import java.io.IOException;
@@ -62,6 +63,11 @@ public final class RejectFile {
     return ".rejects." + (name.matches() && name.group(1) != null ? name.group(1) : "csv");
   }
 
+  /** Whether a file has the name of one. */
+  public static boolean isOne(String file) {
+    return file.substring(file.lastIndexOf('/') + 1).matches("(?is).*\\.rejects\\..*");
+  }
+
   /** Whether another input's records can follow in this file. */
   public boolean fits(RejectOrigin other) {
     return format == other.head().format()
@@ -96,13 +102,13 @@ public final class RejectFile {
   }
 
   /**
-   * The options that append this file's rows. They repeat what was sniffed, since a few records may
+   * The options that add this file's rows. They repeat what was sniffed, since a few records may
    * not show it, and leave out all that concerned the input's own lines or that one occasion.
    */
   public LoadSpec reloadSpec() {
     LoadSpec kept =
-        spec.forFile(first.head().name())
-            .without(Option.MODE, Option.FORCE, Option.DRY_RUN, Option.MAX_REJECTS)
+        ModeOptions.adding(spec.forFile(first.head().name()))
+            .without(Option.FORCE, Option.DRY_RUN, Option.MAX_REJECTS)
             .without(Option.SKIP, Option.LIMIT, Option.WAIT);
     kept = encoded == null && !format.isBinary() ? kept.without(Option.ENCODING) : kept;
     String header = spec.get(Option.HEADER).equals("auto") ? "none" : spec.get(Option.HEADER);

@@ -32,6 +32,10 @@ public enum ErrorCode {
   /** The broker does not answer, or refuses the client or its topics. */
   BROKER_UNREACHABLE,
   CANCELLED,
+  /** The mode cannot be used on this table, or with this file. */
+  UNFIT_MODE,
+  /** The table would lose more rows than the load allows. */
+  WOULD_SHRINK,
   /** A fault in pgchute itself, or a code from a later release. */
   INTERNAL;
 

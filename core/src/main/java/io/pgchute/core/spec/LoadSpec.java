@@ -51,12 +51,12 @@ public record LoadSpec(Map<Option, List<String>> given) {
     return new LoadSpec(kept);
   }
 
-  /** A copy with the load's id filled into {@code --set}. */
+  /** A copy with the load's id filled into the values of columns. */
   public LoadSpec forLoad(UUID loadId) {
     return filled("{loadId}", loadId.toString());
   }
 
-  /** A copy with the file's name, without its folder, filled into {@code --set}. */
+  /** A copy with the file's name, without its folder, filled into the values of columns. */
   public LoadSpec forFile(String name) {
     return filled("{file}", name.substring(name.lastIndexOf('/') + 1));
   }
@@ -104,12 +104,16 @@ public record LoadSpec(Map<Option, List<String>> given) {
   }
 
   private LoadSpec filled(String placeholder, String text) {
+    return filled(Option.SET, placeholder, text).filled(Option.DELETE_MATCHING, placeholder, text);
+  }
+
+  private LoadSpec filled(Option option, String placeholder, String text) {
     String[] constants =
-        all(Option.SET).stream()
+        all(option).stream()
             .map(Values::assignment)
             .map(pair -> pair.getKey() + "=" + pair.getValue().replace(placeholder, text))
             .toArray(String[]::new);
-    return constants.length == 0 ? this : with(Option.SET, constants);
+    return constants.length == 0 ? this : with(option, constants);
   }
 
   private static List<String> checked(Option option, List<String> values) {

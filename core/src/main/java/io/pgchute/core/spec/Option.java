@@ -7,7 +7,13 @@ import org.jspecify.annotations.Nullable;
 /** The table of load options. A key is the flag without its dashes, and is never renamed. */
 public enum Option {
   TABLE(Group.TARGET, "table", Kind.text("NAME"), null, "The table, with or without its schema."),
-  MODE(Group.TARGET, "mode", Kind.oneOf("append"), "append", "How rows are written."),
+
+  MODE(
+      Group.WRITING,
+      "mode",
+      Kind.oneOf("append", "replace", "swap", "swap-partitions", "upsert", "ignore"),
+      "append",
+      "How the rows meet those in the table."),
   FORCE(Group.TARGET, "force", Kind.FLAG, null, "Load a file again although the ledger has it."),
   DRY_RUN(
       Group.TARGET,
@@ -193,11 +199,61 @@ public enum Option {
       "lock-timeout",
       Kind.DURATION,
       "10s",
-      "How long to wait for a lock that an application holds.");
+      "How long to wait for a lock that an application holds."),
+  KEY(
+      Group.WRITING,
+      "key",
+      Kind.text("COLS"),
+      null,
+      "What upsert and ignore match by. By default the primary key."),
+  PARTITIONS(
+      Group.WRITING,
+      "partitions",
+      Kind.text("LIST|all"),
+      null,
+      "The partitions with rows that swap-partitions may replace."),
+  DELETE_MATCHING(
+      Group.WRITING,
+      "delete-matching",
+      Kind.ASSIGNMENTS,
+      null,
+      "Delete these rows first, in the load's transaction."),
+  ALLOW_EMPTY(
+      Group.WRITING,
+      "allow-empty",
+      Kind.FLAG,
+      null,
+      "Let a load that stores no rows remove the table's."),
+  MAX_SHRINK(
+      Group.WRITING,
+      "max-shrink",
+      Kind.PERCENT,
+      null,
+      "The largest share of its rows that the table may lose."),
+  INDEXES(
+      Group.WRITING,
+      "indexes",
+      Kind.oneOf("auto", "keep", "rebuild", "drop"),
+      "auto",
+      "rebuild is faster, but blocks readers."),
+  MAINTENANCE_WORK_MEM(
+      Group.TUNING,
+      "maintenance-work-mem",
+      Kind.MEMORY,
+      null,
+      "The server's memory for an index build, such as 1GB."),
+  ANALYZE(
+      Group.WRITING,
+      "analyze",
+      Kind.oneOf("auto", "on", "off"),
+      "auto",
+      "auto: when the table has changed much."),
+  LANES(Group.TUNING, "lanes", Kind.count(1, 1024), "1", "How many connections write at once.");
 
   /** The headings under which options are listed. */
   public enum Group {
     TARGET("Target"),
+    WRITING("Writing"),
     FILE("File"),
     COLUMNS("Columns"),
     VALUES("Values"),
@@ -233,6 +289,8 @@ public enum Option {
     static final Kind CHARACTER_OR_NONE = new Kind("CHAR|none", false, Values::characterOrNone);
     static final Kind CHARSET = new Kind("NAME", false, Values::charset);
     static final Kind SIZE = new Kind("BYTES", false, Values::size);
+    static final Kind MEMORY = new Kind("BYTES", false, Values::kilobytes);
+    static final Kind PERCENT = new Kind("P%", false, Values::percent);
     static final Kind DURATION = new Kind("DURATION", false, Values::duration);
 
     static Kind text(String label) {

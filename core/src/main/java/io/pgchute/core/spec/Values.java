@@ -1,5 +1,6 @@
 package io.pgchute.core.spec;
 
+import java.math.BigDecimal;
 import java.nio.charset.Charset;
 import java.time.Duration;
 import java.util.List;
@@ -40,14 +41,7 @@ public final class Values {
   /** A number of bytes such as {@code 4096}, {@code 900KiB} or {@code 64M}, in powers of 1024. */
   public static int size(String text) {
     Matcher amount = AMOUNT.matcher(text);
-    int shift =
-        switch (amount.matches() ? amount.group(2).toLowerCase(Locale.ROOT) : "?") {
-          case "", "b" -> 0;
-          case "k", "kb", "kib" -> 10;
-          case "m", "mb", "mib" -> 20;
-          case "g", "gb", "gib" -> 30;
-          default -> throw new IllegalArgumentException("must be a size such as 4096 or 64MiB");
-        };
+    int shift = shift(amount);
     long count = Long.parseLong(amount.group(1));
     if (count < 1 || count > MAX_SIZE >> shift) {
       throw new IllegalArgumentException("must be between 1 byte and 1GiB");
@@ -123,5 +117,34 @@ public final class Values {
     if (text.isBlank()) {
       throw new IllegalArgumentException("must not be empty");
     }
+  }
+
+  /** A size for one of the server's memory settings. */
+  public static long kilobytes(String text) {
+    Matcher amount = AMOUNT.matcher(text);
+    int shift = shift(amount);
+    double bytes = Math.scalb(Double.parseDouble(amount.group(1)), shift);
+    if (bytes < 0x1p20 || bytes > 0x1p40) {
+      throw new IllegalArgumentException("must be between 1MB and 1024GB");
+    }
+    return (long) (bytes / 1024);
+  }
+
+  /** A number from 0 to 100, with its percent sign. */
+  public static BigDecimal percent(String text) {
+    if (!text.matches("(100(\\.0{1,6})?|[0-9]{1,2}(\\.[0-9]{1,6})?)%")) {
+      throw new IllegalArgumentException("must be a percentage such as 20%");
+    }
+    return new BigDecimal(text.substring(0, text.length() - 1));
+  }
+
+  private static int shift(Matcher amount) {
+    return switch (amount.matches() ? amount.group(2).toLowerCase(Locale.ROOT) : "?") {
+      case "", "b" -> 0;
+      case "k", "kb", "kib" -> 10;
+      case "m", "mb", "mib" -> 20;
+      case "g", "gb", "gib" -> 30;
+      default -> throw new IllegalArgumentException("must be a size such as 4096 or 64MiB");
+    };
   }
 }

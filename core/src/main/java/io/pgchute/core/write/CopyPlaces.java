@@ -3,6 +3,7 @@ package io.pgchute.core.write;
 import io.pgchute.core.batch.Batch;
 import io.pgchute.core.batch.RowLines;
 import io.pgchute.core.connection.SqlErrors;
+import io.pgchute.core.db.TableName;
 import io.pgchute.core.plan.Plan;
 import io.pgchute.core.result.ErrorCode;
 import io.pgchute.core.result.LoadException;
@@ -28,11 +29,13 @@ final class CopyPlaces {
 
   private final TreeMap<Long, Run> runs = new TreeMap<>();
   private final Plan first;
+  private final TableName into;
   private boolean oneFile = true;
   private long rows;
   private long bytes;
 
-  CopyPlaces(Plan first) {
+  CopyPlaces(Plan first, TableName into) {
+    this.into = into;
     this.first = first;
   }
 
@@ -80,7 +83,7 @@ final class CopyPlaces {
 
   /** Matches "COPY t, line N, column c" in any language that the server speaks. */
   private @Nullable Matcher context(String where) {
-    String table = Pattern.quote(first.target().table().name());
+    String table = Pattern.quote(into.name());
     String start = "(?m)^(?:.{0,24}COPY.{1,24}?" + table + "|" + table + ".{1,8}COPY)";
     Matcher matcher =
         Pattern.compile(start + "\\D{1,24}?(\\d{1,18})(?:[,、，]\\s?\\S+ (.*))?").matcher(where);

@@ -1,6 +1,7 @@
 package io.pgchute.core.write;
 
 import io.pgchute.core.batch.Batch;
+import io.pgchute.core.db.TableName;
 import io.pgchute.core.plan.Plan;
 import io.pgchute.core.reject.Reject;
 import io.pgchute.core.result.LoadException;
@@ -21,6 +22,7 @@ public final class CopyWriter implements RowSink {
   private record Statement(CopyStream copy, String sql, CopyPlaces places) {}
 
   private final Connection connection;
+  private final @Nullable TableName into;
   private final boolean mayCut;
   private final boolean freeze;
   private @Nullable Statement open;
@@ -35,7 +37,14 @@ public final class CopyWriter implements RowSink {
 
   /** Rows can be frozen only in a table that was created since the latest savepoint. */
   public CopyWriter(Connection connection, boolean mayCut, boolean freeze) {
+    this(connection, null, mayCut, freeze);
+  }
+
+  /** With no table, the rows go to the one of their plan. */
+  public CopyWriter(
+      Connection connection, @Nullable TableName into, boolean mayCut, boolean freeze) {
     this.connection = connection;
+    this.into = into;
     this.freeze = freeze;
     this.mayCut = mayCut;
   }
@@ -94,9 +103,11 @@ public final class CopyWriter implements RowSink {
 
   private Statement start(Plan first) throws SQLException {
     String sql = first.copyStatement();
-    CopyStream copy = new CopyStream(connection, first.copyStatement(freeze), first.binary());
+    TableName table = into == null ? first.target().table() : into;
+    CopyStream copy =
+        new CopyStream(connection, first.copyStatement(table, freeze), first.binary());
     sent = 0;
-    open = new Statement(copy, sql, new CopyPlaces(first));
+    open = new Statement(copy, sql, new CopyPlaces(first, table));
     return open;
   }
 }

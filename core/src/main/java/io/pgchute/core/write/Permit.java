@@ -17,4 +17,9 @@ public interface Permit {
 
   /** Called with the function that a filter's name resolves to, before it is first called. */
   default void checkFunction(TableName function) {}
+
+  /** How many connections one load may write on. */
+  default int mostLanes() {
+    return Integer.MAX_VALUE;
+  }
 }

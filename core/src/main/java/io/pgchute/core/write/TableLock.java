@@ -14,6 +14,7 @@ import io.pgchute.core.spec.Values;
 import java.nio.charset.StandardCharsets;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.UUID;
 
 /** Takes a load's turn at its table, and keeps the table's definition still until the commit. */
@@ -53,13 +54,19 @@ public final class TableLock {
   }
 
   private static void limitWaits(Connection connection, LoadSpec spec) throws SQLException {
-    Transactions.limitLockWaits(connection, Values.duration(spec.get(Option.LOCK_TIMEOUT)));
+    Transactions.limitLockWaits(connection, patience(spec));
+  }
+
+  /** How long the load waits for a lock that an application holds. */
+  public static Duration patience(LoadSpec spec) {
+    return Values.duration(spec.get(Option.LOCK_TIMEOUT));
   }
 
   /** Explains a wait, after the table's own lock, that ran into the limit set here. */
   public static LoadException explainTimeout(LoadException failure, LoadSpec spec) {
-    if (!(failure.getCause() instanceof SQLException cause
-        && "55P03".equals(cause.getSQLState()))) {
+    if (failure.problem().message().contains("--lock-timeout")
+        || !(failure.getCause() instanceof SQLException cause
+            && "55P03".equals(cause.getSQLState()))) {
       return failure;
     }
     return timeout("a partition, a row or a key that the load needs", spec, cause);
@@ -77,7 +84,7 @@ public final class TableLock {
     return new LoadException(ErrorCode.NOT_ALLOWED, message + hint, failure);
   }
 
-  private static LoadException timeout(String what, LoadSpec spec, SQLException cause) {
+  static LoadException timeout(String what, LoadSpec spec, SQLException cause) {
     String message =
         ("Another session kept " + what + " locked for " + spec.get(Option.LOCK_TIMEOUT))
             + ". Try again later, or raise --lock-timeout.";

@@ -32,7 +32,7 @@ public final class Transactions {
     Sql.execute(connection, SETTINGS);
   }
 
-  static void limitLockWaits(Connection connection, Duration limit) throws SQLException {
+  public static void limitLockWaits(Connection connection, Duration limit) throws SQLException {
     // To the server zero means no limit, and to a user it means no wait.
     long millis = Math.min(Math.max(1, limit.toMillis()), Integer.MAX_VALUE);
     Sql.execute(connection, "set local lock_timeout = " + millis);

@@ -15,6 +15,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,10 +25,12 @@ import org.jspecify.annotations.Nullable;
 public final class TopicFeed implements Feed, AutoCloseable {
   private final Manifest manifest;
   private final long total;
-  private final Places places;
-  private final CachedBatches batches;
-  private final SealedChunks chunks;
-  private final SealedChunks start;
+
+  private final Supplier<CachedBatches> newBatches;
+  private final Supplier<SealedChunks> newChunks;
+  private Places places;
+  private CachedBatches batches;
+  private SealedChunks chunks;
   private volatile boolean stopped;
   private long position;
   private long missing;
@@ -37,9 +40,11 @@ public final class TopicFeed implements Feed, AutoCloseable {
     this.manifest = seal.manifest();
     this.total = manifest.chunkBytes();
     this.places = new Places(manifest);
-    this.batches = new CachedBatches(consumers, connector, seal, patience, this::checkStopped);
-    this.chunks = new SealedChunks(consumers, seal, this::checkStopped);
-    this.start = new SealedChunks(consumers, seal, this::checkStopped);
+    this.newBatches =
+        () -> new CachedBatches(consumers, connector, seal, patience, this::checkStopped);
+    this.newChunks = () -> new SealedChunks(consumers, seal, this::checkStopped);
+    this.batches = newBatches.get();
+    this.chunks = newChunks.get();
   }
 
   @Override
@@ -78,7 +83,7 @@ public final class TopicFeed implements Feed, AutoCloseable {
 
   @Override
   public Optional<StreamHead> firstHead() {
-    try (start) {
+    try (SealedChunks start = newChunks.get()) {
       return Optional.ofNullable(new Places(manifest).next()).map(place -> start.get(place).head());
     }
   }
@@ -108,6 +113,22 @@ public final class TopicFeed implements Feed, AutoCloseable {
   @Override
   public Manifest identify(long largest) {
     return manifest;
+  }
+
+  @Override
+  public boolean canRewind() {
+    return true;
+  }
+
+  @Override
+  public void rewind() {
+    close();
+    places = new Places(manifest);
+    batches = newBatches.get();
+    chunks = newChunks.get();
+    position = 0;
+    missing = 0;
+    stale = 0;
   }
 
   /**

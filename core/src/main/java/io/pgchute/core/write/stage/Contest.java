@@ -58,8 +58,8 @@ final class Contest {
               "values (%d, %s, %s)"
                   .formatted(
                       wrongWinner,
-                      Server.literal(row.getString(1)),
-                      Server.literal(new String(row.getBytes(2), UTF_8)));
+                      Sql.literal(row.getString(1)),
+                      Sql.literal(new String(row.getBytes(2), UTF_8)));
       String kept = Sql.first(connection, verdict, values).orElseThrow();
       connection.rollback(undecided);
       connection.releaseSavepoint(undecided);

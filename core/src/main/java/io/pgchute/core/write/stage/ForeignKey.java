@@ -141,10 +141,10 @@ record ForeignKey(
             .formatted(table, name);
     return "e.n, %s, %s || %s || %s"
         .formatted(
-            Server.literal(pairs.size() == 1 ? pairs.get(0).column() : null),
-            Server.literal(problem),
+            Sql.literal(pairs.size() == 1 ? pairs.get(0).column() : null),
+            Sql.literal(problem),
             Rule.key(Server.joined(pairs, ", ", Pair::column), names("e.")),
-            Server.literal(" is not present in table \"" + parentName + "\""));
+            Sql.literal(" is not present in table \"" + parentName + "\""));
   }
 
   private String keys(Function<Pair, String> column) {

@@ -145,8 +145,9 @@ record Key(
   }
 
   /** The verdicts on the rows whose key the table has already. */
-  List<String> againstTable(Rows rows) {
-    String held = "select " + values() + " from " + table + " where " + predicate;
+  List<String> againstTable(Rows rows, String staying) {
+    String held =
+        "select " + values() + " from " + table + " where (" + predicate + ") and " + staying;
     return clashes(entries(rows.from()), held, "true", "a row of the table");
   }
 
@@ -229,10 +230,10 @@ record Key(
                     : part.column());
     return "select e.n, %s, %s || %s || %s"
         .formatted(
-            Server.literal(parts.size() == 1 ? parts.get(0).column() : null),
-            Server.literal(problem + name + "\": "),
+            Sql.literal(parts.size() == 1 ? parts.get(0).column() : null),
+            Sql.literal(problem + name + "\": "),
             Rule.key(shown, values),
-            Server.literal(" conflicts with " + with));
+            Sql.literal(" conflicts with " + with));
   }
 
   private static String anyNull(List<String> values) {

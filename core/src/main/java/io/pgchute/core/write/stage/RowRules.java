@@ -85,8 +85,8 @@ final class RowRules {
             : "new row for " + name + " violates partition constraint";
     String worded =
         column == null
-            ? Server.literal(reason)
-            : Server.literal(reason + ": ") + " || " + Rule.key(column, List.of(Sql.quote(column)));
+            ? Sql.literal(reason)
+            : Sql.literal(reason + ": ") + " || " + Rule.key(column, List.of(Sql.quote(column)));
     return List.of(new Rule("the partition bounds", broken, column, worded));
   }
 
@@ -106,7 +106,7 @@ final class RowRules {
               "NOT NULL on " + Text.quoted(column),
               within(row.getString(3), broken),
               column,
-              Server.literal(reason));
+              Sql.literal(reason));
         };
     return Sql.list(connection, NOT_NULL, reader, table.relation().oid()).stream()
         .filter(rule -> known.contains(rule.column()))
@@ -124,7 +124,7 @@ final class RowRules {
           String broken = within(row.getString(3), "not (" + row.getString(4) + ")");
           Rule rule =
               new Rule(
-                  Text.quoted(row.getString(1)), broken, row.getString(5), Server.literal(reason));
+                  Text.quoted(row.getString(1)), broken, row.getString(5), Sql.literal(reason));
           return row.getBoolean(6) && !withVolatile ? Optional.empty() : Optional.of(rule);
         };
     return Sql.list(connection, CHECKS, reader, table.relation().oid()).stream()

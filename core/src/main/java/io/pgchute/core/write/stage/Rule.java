@@ -1,5 +1,6 @@
 package io.pgchute.core.write.stage;
 
+import io.pgchute.core.db.Sql;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -19,7 +20,7 @@ record Rule(String name, String broken, @Nullable String column, String reason) 
             " ",
             rule ->
                 "when %s then array[%s, %s]"
-                    .formatted(rule.broken(), Server.literal(rule.column()), rule.reason()));
+                    .formatted(rule.broken(), Sql.literal(rule.column()), rule.reason()));
     return """
         select n, verdict[1], verdict[2]
         from (select %s as n, case %s end as verdict from %s where %s offset 0) judged
@@ -31,6 +32,6 @@ record Rule(String name, String broken, @Nullable String column, String reason) 
   static String key(String names, List<String> values) {
     String shown = Server.joined(values, ", ", value -> "coalesce((" + value + ")::text, 'null')");
     return "%s || pg_catalog.left(pg_catalog.concat_ws(', ', %s), 200) || ')'"
-        .formatted(Server.literal("Key (" + names + ")=("), shown);
+        .formatted(Sql.literal("Key (" + names + ")=("), shown);
   }
 }

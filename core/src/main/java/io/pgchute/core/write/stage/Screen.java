@@ -157,7 +157,7 @@ final class Screen {
   private void lookUp() throws SQLException {
     List<Key> rivalling = keys.stream().filter(key -> key.kind() != Key.Kind.PLAIN).toList();
     for (Key key : rivalling) {
-      for (String verdicts : key.againstTable(rows)) {
+      for (String verdicts : key.againstTable(rows, table.premise().staying())) {
         refuseOrLeave(key.readable() && server.canRun(verdicts), verdicts, key.name());
       }
     }

@@ -1,6 +1,7 @@
 package io.pgchute.core.write.stage;
 
 import io.pgchute.core.connection.SqlErrors;
+import io.pgchute.core.db.Sql;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
@@ -181,7 +182,7 @@ final class Sifter {
         BLANK
             .matcher(BLOCK)
             .replaceAll(blank -> Matcher.quoteReplacement(blanks.get(blank.group(1))));
-    server.execute("do " + Server.literal(block));
+    server.execute("do " + Sql.literal(block));
     refusals.settle(job.stage());
   }
 

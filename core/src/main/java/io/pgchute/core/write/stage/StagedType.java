@@ -47,7 +47,7 @@ record StagedType(String declared, String loose, String bare, char category, Lis
               + " as value) v where "
               + broken
               + ")";
-      return new Rule(name, test, column, Server.literal(reason));
+      return new Rule(name, test, column, Sql.literal(reason));
     }
   }
 

@@ -13,6 +13,7 @@ import io.pgchute.core.result.LoadException;
 import io.pgchute.core.spec.LoadSpec;
 import io.pgchute.core.spec.Option;
 import io.pgchute.core.spec.RejectAllowance;
+import io.pgchute.core.write.Premise;
 import io.pgchute.core.write.RowSink;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -30,6 +31,7 @@ public final class StagingSink implements RowSink {
 
   private final Server server;
   private final Relation table;
+  private final Premise premise;
   private final boolean dryRun;
   private final boolean collects;
   private final List<Field> columns;
@@ -45,6 +47,14 @@ public final class StagingSink implements RowSink {
   /** Throws a {@code LoadException} if this role cannot stage a load into that table. */
   public StagingSink(Connection connection, Relation table, Staging staging, LoadSpec spec)
       throws SQLException {
+    this(connection, table, staging, spec, Premise.AS_IT_IS);
+  }
+
+  /** For a dry run of a mode that would have changed the table first. */
+  public StagingSink(
+      Connection connection, Relation table, Staging staging, LoadSpec spec, Premise premise)
+      throws SQLException {
+    this.premise = premise;
     Obstacles.check(connection, table, spec);
     Filter filter = staging.filter();
     this.server = new Server(connection);
@@ -105,7 +115,7 @@ public final class StagingSink implements RowSink {
   }
 
   private long unstage(long most) throws SQLException {
-    Unstaging unstaging = new Unstaging(server, refusals, table, dryRun);
+    Unstaging unstaging = new Unstaging(server, refusals, table, premise, dryRun);
     try {
       long stored =
           call == null ? unstaging.storeGood(stage, most) : storeFiltered(unstaging, call, most);

@@ -3,6 +3,7 @@ package io.pgchute.core.write.stage;
 import io.pgchute.core.connection.SqlErrors;
 import io.pgchute.core.db.Catalog;
 import io.pgchute.core.db.Relation;
+import io.pgchute.core.db.Sql;
 import io.pgchute.core.result.ErrorCode;
 import io.pgchute.core.result.LoadException;
 import java.sql.SQLException;
@@ -75,7 +76,7 @@ final class Storing {
     }
     return "sqlstate = '23503' and pgchute_constraint in (%s) and not %s"
         .formatted(
-            Server.joined(own, ", ", key -> Server.literal(key.name())),
+            Server.joined(own, ", ", key -> Sql.literal(key.name())),
             screen == null ? "false" : screen.suspectsInRun());
   }
 }

@@ -3,6 +3,7 @@ package io.pgchute.core.write.stage;
 import io.pgchute.core.db.Catalog;
 import io.pgchute.core.db.Relation;
 import io.pgchute.core.db.Sql;
+import io.pgchute.core.write.Premise;
 import java.sql.Connection;
 import java.sql.SQLException;
 
@@ -18,6 +19,7 @@ import java.sql.SQLException;
  */
 record TableFacts(
     Relation relation,
+    Premise premise,
     char kind,
     boolean mendsRows,
     boolean actsBefore,
@@ -63,11 +65,13 @@ record TableFacts(
           """
               .formatted(FIRES);
 
-  static TableFacts read(Connection connection, Relation table) throws SQLException {
+  static TableFacts read(Connection connection, Relation table, Premise premise)
+      throws SQLException {
     Sql.Row<TableFacts> reader =
         row ->
             new TableFacts(
                 table,
+                premise,
                 row.getString(1).charAt(0),
                 row.getBoolean(2),
                 row.getBoolean(3),

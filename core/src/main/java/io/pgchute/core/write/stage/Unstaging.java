@@ -2,6 +2,7 @@ package io.pgchute.core.write.stage;
 
 import io.pgchute.core.db.Relation;
 import io.pgchute.core.result.Text;
+import io.pgchute.core.write.Premise;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
@@ -25,14 +26,14 @@ final class Unstaging {
   private final boolean dryRun;
   private final List<String> unchecked = new ArrayList<>();
 
-  Unstaging(Server server, Refusals refusals, Relation relation, boolean dryRun)
+  Unstaging(Server server, Refusals refusals, Relation relation, Premise premise, boolean dryRun)
       throws SQLException {
     this.server = server;
     this.refusals = refusals;
     this.sifter = new Sifter(server, refusals);
     this.dryRun = dryRun;
     server.execute(SETTINGS);
-    this.table = TableFacts.read(server.connection(), relation);
+    this.table = TableFacts.read(server.connection(), relation, premise);
   }
 
   /** With no allowance nothing is screened, so a filter's results go straight to the table. */

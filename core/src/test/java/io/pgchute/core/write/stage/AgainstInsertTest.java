@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.pgchute.core.db.Sql;
 import io.pgchute.core.reject.Reject;
+import io.pgchute.core.write.WithTable;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Savepoint;

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.pgchute.core.result.ErrorCode;
 import io.pgchute.core.result.LoadState;
+import io.pgchute.core.write.WithTable;
 import java.nio.charset.StandardCharsets;
 import java.sql.Connection;
 import java.sql.SQLException;

@@ -6,6 +6,7 @@ import io.pgchute.core.reject.Reject;
 import io.pgchute.core.result.ErrorCode;
 import io.pgchute.core.result.LoadState;
 import io.pgchute.core.result.RowCounts;
+import io.pgchute.core.write.WithTable;
 import java.io.ByteArrayOutputStream;
 import java.nio.charset.StandardCharsets;
 import java.sql.Connection;

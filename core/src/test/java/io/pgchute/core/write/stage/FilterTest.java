@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.pgchute.core.result.ErrorCode;
 import io.pgchute.core.result.RowCounts;
+import io.pgchute.core.write.WithTable;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;

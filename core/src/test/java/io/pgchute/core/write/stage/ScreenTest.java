@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.pgchute.core.reject.Reject;
 import io.pgchute.core.result.ErrorCode;
+import io.pgchute.core.write.WithTable;
 import io.pgchute.testkit.TestDatabase;
 import java.util.List;
 import java.util.stream.IntStream;

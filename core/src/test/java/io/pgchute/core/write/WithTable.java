@@ -1,4 +1,4 @@
-package io.pgchute.core.write.stage;
+package io.pgchute.core.write;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -32,11 +32,14 @@ import org.junit.jupiter.api.Timeout;
 
 /** Loads text into a table {@code t}, as a role with no special powers. */
 @Timeout(120)
-abstract class WithTable {
-  static final TestDatabase DB = TestDatabase.create();
-  static final TestDatabase.Role LOADER = DB.createRole();
-  static final String ALL = "max-rejects=all";
-  static final String DRY = "dry-run";
+public abstract class WithTable {
+  protected static final TestDatabase DB = TestDatabase.create();
+  protected static final TestDatabase.Role LOADER = DB.createRole();
+  protected static final String ALL = "max-rejects=all";
+  protected static final String DRY = "dry-run";
+
+  /** Not an option: it makes the input a pipe, which cannot be read again. */
+  protected static final String PIPE = "pipe";
 
   static {
     DB.execute("grant create on database " + DB.name() + " to " + LOADER.name());
@@ -45,10 +48,10 @@ abstract class WithTable {
     DB.execute("alter default privileges grant usage on sequences to " + LOADER.name());
   }
 
-  private record Text(String name, byte[] bytes) implements Source {
+  private record Text(String name, byte[] bytes, boolean piped) implements Source {
     @Override
     public OptionalLong size() {
-      return OptionalLong.of(bytes.length);
+      return piped ? OptionalLong.empty() : OptionalLong.of(bytes.length);
     }
 
     @Override
@@ -57,28 +60,28 @@ abstract class WithTable {
     }
   }
 
-  record Outcome(LoadResult result, List<Reject> rejects) {
+  public record Outcome(LoadResult result, List<Reject> rejects) {
     /** Each as "line column", after making sure that the load did not fail. */
-    List<String> places() {
+    public List<String> places() {
       assertThat(result.state()).as("%s", result.error()).isNotEqualTo(LoadState.FAILED);
       return rejects.stream()
           .map(r -> r.line() + (r.column() == null ? "" : " " + r.column()))
           .toList();
     }
 
-    String reason(int index) {
+    public String reason(int index) {
       return rejects.get(index).message();
     }
 
-    String notes() {
+    public String notes() {
       return String.join("\n", result.notes());
     }
 
-    boolean fellBack() {
+    public boolean fellBack() {
       return notes().contains("in runs");
     }
 
-    String failure(ErrorCode code) {
+    public String failure(ErrorCode code) {
       assertThat(result.state()).isEqualTo(LoadState.FAILED);
       assertThat(result.error().code()).as(result.error().describe()).isEqualTo(code);
       return result.error().describe();
@@ -86,11 +89,17 @@ abstract class WithTable {
   }
 
   @BeforeEach
-  void startWithNoTable() {
-    DB.execute("drop schema public cascade; create schema public");
+  protected void startWithNoTable() {
+    DB.execute(
+        "drop schema public cascade; create schema public; grant create on schema public to public");
   }
 
-  static void trigger(String when, String body) {
+  /** Runs the statements as the loading role, which then owns what they create. */
+  protected static void own(String sql) {
+    DB.execute("set role " + LOADER.name() + "; " + sql);
+  }
+
+  protected static void trigger(String when, String body) {
     String name = "f" + Integer.toHexString((when + body).hashCode());
     DB.execute(
         "create function %1$s() returns trigger language plpgsql security definer as $$ begin %2$s; end $$;"
@@ -98,27 +107,32 @@ abstract class WithTable {
             + (" create trigger " + name + " " + when + " execute function " + name + "()"));
   }
 
-  static Outcome load(String text, String... options) {
+  protected static Outcome load(String text, String... options) {
     return load(List.of(text), options);
   }
 
-  static Outcome load(List<String> texts, String... options) {
+  protected static Outcome load(List<String> texts, String... options) {
     return loadBytes(
         texts.stream().map(text -> text.getBytes(StandardCharsets.UTF_8)).toList(), options);
   }
 
-  static Outcome loadBytes(List<byte[]> contents, String... options) {
+  protected static Outcome loadBytes(List<byte[]> contents, String... options) {
     return loadInto(DB, LOADER.uri(), contents, options);
   }
 
-  static Outcome loadInto(TestDatabase db, String uri, List<byte[]> contents, String... options) {
+  protected static Outcome loadInto(
+      TestDatabase db, String uri, List<byte[]> contents, String... options) {
     LoadSpec spec = LoadSpec.forTable("t").with(Option.FORCE, "true");
     for (String option : options) {
+      if (option.equals(PIPE)) {
+        continue;
+      }
       String[] parts = option.split("=", 2);
       spec = spec.with(Option.ofKey(parts[0]).orElseThrow(), parts.length == 1 ? "true" : parts[1]);
     }
     List<Source> files = new ArrayList<>();
-    contents.forEach(bytes -> files.add(new Text(files.size() + ".csv", bytes)));
+    boolean piped = List.of(options).contains(PIPE);
+    contents.forEach(bytes -> files.add(new Text(files.size() + ".csv", bytes, piped)));
     Load load = new Load(UUID.randomUUID(), spec, files);
     try (DirectRoute route = DirectRoute.requiringLedger(Database.resolve(uri, Map.of()))) {
       LoadResult result = route.load(load, Progress.Listener.NONE);
@@ -131,7 +145,7 @@ abstract class WithTable {
   }
 
   /** Has a dry run and then a load find the same rejects by queries alone. */
-  static Outcome screened(String text, String... places) {
+  protected static Outcome screened(String text, String... places) {
     Outcome dry = load(text, DRY);
     assertThat(dry.places()).containsExactly(places);
     Outcome real = load(text, ALL);
@@ -141,7 +155,7 @@ abstract class WithTable {
     return real;
   }
 
-  static List<String> rows() {
+  protected static List<String> rows() {
     return DB.rows("select * from t order by tableoid, ctid");
   }
 

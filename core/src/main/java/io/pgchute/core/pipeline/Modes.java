@@ -1,0 +1,48 @@
+package io.pgchute.core.pipeline;
+
+import io.pgchute.core.reject.RejectFile;
+import io.pgchute.core.result.ErrorCode;
+import io.pgchute.core.result.LoadException;
+import io.pgchute.core.result.Problem;
+import io.pgchute.core.spec.LoadSpec;
+import io.pgchute.core.spec.ModeOptions;
+import io.pgchute.core.spec.Option;
+import io.pgchute.core.spec.WriteMode;
+import io.pgchute.core.write.LoadTransaction;
+import io.pgchute.core.write.Mode;
+import io.pgchute.core.write.mode.Adding;
+import io.pgchute.core.write.mode.Replace;
+import java.util.List;
+
+/** Chooses what a run does to its table. */
+final class Modes {
+  private Modes() {}
+
+  static Mode of(LoadTransaction tx) {
+    return switch (tx.mode()) {
+      case APPEND -> new Adding(tx);
+      case REPLACE -> new Replace(tx);
+      case UPSERT, IGNORE, SWAP, SWAP_PARTITIONS ->
+          throw new LoadException(
+              ErrorCode.USAGE, "This release has no --mode " + tx.mode().label() + ".");
+    };
+  }
+
+  /** Throws if the options do not go together, or with these files. */
+  static void check(LoadSpec spec, List<String> files) {
+    ModeOptions.check(spec);
+    if (!ModeOptions.removesRows(spec)) {
+      return;
+    }
+    String how =
+        WriteMode.of(spec).replaces() ? "--mode " + spec.get(Option.MODE) : "--delete-matching";
+    for (String file : files) {
+      if (RejectFile.isOne(file)) {
+        String message =
+            ("It is named like a reject file, and with " + how + " it would take the place of the")
+                + " rows that did load. Load it with --mode append, or rename it.";
+        throw new LoadException(Problem.of(ErrorCode.UNFIT_MODE, message).inFile(file));
+      }
+    }
+  }
+}

@@ -1,0 +1,59 @@
+package io.pgchute.core.spec;
+
+import io.pgchute.core.result.ErrorCode;
+import io.pgchute.core.result.LoadException;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Which options go with which mode. */
+public final class ModeOptions {
+  private static final List<Option> BOUND =
+      List.of(Option.KEY, Option.PARTITIONS, Option.DELETE_MATCHING);
+
+  private ModeOptions() {}
+
+  /** Throws a usage error for an option that the mode would ignore, to the harm of the table. */
+  public static void check(LoadSpec spec) {
+    WriteMode mode = WriteMode.of(spec);
+    for (Option option : BOUND) {
+      if (!spec.all(option).isEmpty() && !takes(mode, option)) {
+        String modes =
+            Stream.of(WriteMode.values())
+                .filter(other -> takes(other, option))
+                .map(WriteMode::label)
+                .collect(Collectors.joining(" or "));
+        throw new LoadException(
+            ErrorCode.USAGE, "--" + option.key() + " needs --mode " + modes + ".");
+      }
+    }
+  }
+
+  /** The spec without the options that do not go with that mode. */
+  public static LoadSpec usableIn(WriteMode mode, LoadSpec spec) {
+    return spec.without(
+        BOUND.stream().filter(option -> !takes(mode, option)).toArray(Option[]::new));
+  }
+
+  /** Whether the load takes rows out of its table. */
+  public static boolean removesRows(LoadSpec spec) {
+    return WriteMode.of(spec).replaces() || !spec.all(Option.DELETE_MATCHING).isEmpty();
+  }
+
+  /** The options for rows that come after the load's, and must leave those in place. */
+  public static LoadSpec adding(LoadSpec spec) {
+    LoadSpec kept =
+        spec.without(
+                Option.PARTITIONS, Option.DELETE_MATCHING, Option.ALLOW_EMPTY, Option.MAX_SHRINK)
+            .without(Option.INDEXES, Option.MAINTENANCE_WORK_MEM, Option.LANES);
+    return WriteMode.of(spec).merges() ? kept : kept.without(Option.MODE);
+  }
+
+  private static boolean takes(WriteMode mode, Option option) {
+    return switch (option) {
+      case KEY -> mode.merges();
+      case PARTITIONS -> mode == WriteMode.SWAP_PARTITIONS;
+      default -> !mode.replaces();
+    };
+  }
+}

@@ -1,0 +1,45 @@
+package io.pgchute.core.write;
+
+import io.pgchute.core.db.Relation;
+import io.pgchute.core.db.Sessions;
+import io.pgchute.core.plan.Staging;
+import io.pgchute.core.spec.LoadSpec;
+import io.pgchute.core.spec.Option;
+import io.pgchute.core.spec.WriteMode;
+import java.sql.Connection;
+import java.util.List;
+import java.util.UUID;
+
+/**
+ * A load's open transaction. It has its ledger row, its turn at the table and a ROW EXCLUSIVE lock,
+ * except in a dry run.
+ *
+ * @param sessions opens further connections, which a cancellation ends with this one
+ * @param files the inputs' names, by stream
+ * @param recorded whether there is a ledger
+ * @param isNew whether the table was created in this transaction
+ * @param inputBytes the size of the input as it is stored, or -1 for a pipe
+ */
+public record LoadTransaction(
+    Connection connection,
+    Sessions sessions,
+    UUID loadId,
+    LoadSpec spec,
+    List<String> files,
+    Permit permit,
+    boolean recorded,
+    Relation table,
+    Staging staging,
+    boolean isNew,
+    long inputBytes,
+    Rerun.Chance rerun,
+    Report report) {
+
+  public WriteMode mode() {
+    return WriteMode.of(spec);
+  }
+
+  public boolean isDryRun() {
+    return spec.isOn(Option.DRY_RUN);
+  }
+}

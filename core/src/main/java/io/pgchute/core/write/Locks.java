@@ -1,0 +1,76 @@
+package io.pgchute.core.write;
+
+import io.pgchute.core.db.Sql;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.Set;
+
+/**
+ * Takes the locks that stop an application. Whoever comes later queues behind a waiting lock, so
+ * the wait is cut into short tries, with pauses in which that queue drains.
+ */
+public final class Locks {
+  private static final long FIRST_MILLIS = 100;
+
+  /** Autovacuum gives way to a lock that has waited for deadlock_timeout, by default a second. */
+  private static final long LONGEST_MILLIS = 1200;
+
+  private static final Set<String> BUSY = Set.of("55P03", "40P01");
+
+  private Locks() {}
+
+  /**
+   * Runs a step that takes locks, again and again until {@code --lock-timeout} has passed. A try
+   * that fails is undone, and gives back the locks that it got.
+   */
+  public static void take(LoadTransaction tx, String what, Savepoints.Step step)
+      throws SQLException {
+    Duration limit = TableLock.patience(tx.spec());
+    long longest = Math.max(LONGEST_MILLIS, limit.toMillis() / 10);
+    long started = System.nanoTime();
+    for (long slice = FIRST_MILLIS; ; slice = Math.min(2 * slice, longest)) {
+      Optional<SQLException> busy = attempt(tx, Math.min(slice, left(limit, started)), step);
+      if (busy.isEmpty()) {
+        return;
+      }
+      long left = left(limit, started);
+      if (left <= 0) {
+        throw TableLock.timeout(what, tx.spec(), busy.get());
+      }
+      tx.report().waiting("a lock on " + what);
+      // On the server, so that a cancellation ends it.
+      Sql.execute(
+          tx.connection(),
+          "select pg_catalog.pg_sleep(" + Math.min(slice, left / 2) + " / 1000.0)");
+    }
+  }
+
+  /** Gives the step one short try, and says whether it got its locks. */
+  public static boolean takeIfFree(LoadTransaction tx, Savepoints.Step step) throws SQLException {
+    return attempt(tx, FIRST_MILLIS, step).isEmpty();
+  }
+
+  /** The step that locks the table and its partitions against everyone. */
+  public static Savepoints.Step exclusive(LoadTransaction tx) {
+    String sql = "lock table " + tx.table().name().sql() + " in access exclusive mode";
+    return () -> Sql.execute(tx.connection(), sql);
+  }
+
+  private static Optional<SQLException> attempt(
+      LoadTransaction tx, long millis, Savepoints.Step step) throws SQLException {
+    Connection connection = tx.connection();
+    Savepoints.Step impatient =
+        () -> {
+          Transactions.limitLockWaits(connection, Duration.ofMillis(millis));
+          step.run();
+          Transactions.limitLockWaits(connection, TableLock.patience(tx.spec()));
+        };
+    return Savepoints.attempt(connection, impatient, BUSY::contains);
+  }
+
+  private static long left(Duration limit, long startedNanos) {
+    return limit.minusNanos(System.nanoTime() - startedNanos).toMillis();
+  }
+}

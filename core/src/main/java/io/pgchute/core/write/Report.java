@@ -1,0 +1,16 @@
+package io.pgchute.core.write;
+
+/** What the writing of a load tells its user. Any thread may call it. */
+public interface Report {
+  /** Adds a line to the result, such as a fallback and its reason. */
+  void note(String line);
+
+  /** Shows what the server is doing, now that it has all the rows. */
+  void doing(String what);
+
+  /** Shows what the load is waiting for. */
+  void waiting(String what);
+
+  /** Adds the time since {@code startedNanos} to a stage of the profile. */
+  void spent(String stage, long startedNanos);
+}

@@ -1,0 +1,8 @@
+/**
+ * Indexes that are built after the rows are written: which ones, and how each comes back exactly as
+ * it was. Depends on {@code write}.
+ */
+@NullMarked
+package io.pgchute.core.write.index;
+
+import org.jspecify.annotations.NullMarked;

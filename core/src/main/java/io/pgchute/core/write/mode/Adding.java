@@ -1,0 +1,52 @@
+package io.pgchute.core.write.mode;
+
+import io.pgchute.core.write.LoadTransaction;
+import io.pgchute.core.write.Mode;
+import io.pgchute.core.write.Premise;
+import io.pgchute.core.write.RowSink;
+import io.pgchute.core.write.index.Rebuild;
+import java.sql.SQLException;
+import java.util.Optional;
+
+/**
+ * Adds rows to the table on one lane: {@code append}, and {@code upsert} and {@code ignore}, whose
+ * stage matches them by key.
+ */
+public final class Adding implements Mode {
+  private final LoadTransaction tx;
+  private final Rebuild indexes;
+  private Shrinkage shrinkage = Shrinkage.NONE;
+  private long deleted;
+
+  public Adding(LoadTransaction tx) {
+    this.tx = tx;
+    this.indexes = new Rebuild(tx);
+  }
+
+  @Override
+  public RowSink open() throws SQLException {
+    Optional<Deletion> deletion = Deletion.of(tx);
+    if (deletion.isPresent()) {
+      shrinkage = deletion.get().run();
+      deleted = shrinkage.removed();
+    }
+    if (tx.isDryRun()) {
+      return Sinks.trial(tx, deletion.map(Deletion::premise).orElse(Premise.AS_IT_IS));
+    }
+    indexes.begin(tx.isNew());
+    return Sinks.open(tx, tx.connection(), tx.table(), tx.isNew());
+  }
+
+  @Override
+  public void complete(Written written) throws SQLException {
+    shrinkage.check(tx, written.rows());
+    if (!tx.isDryRun()) {
+      indexes.finish();
+      Sequences.advance(tx, tx.connection(), tx.table().name(), written);
+      Statistics.refresh(
+          tx,
+          Statistics.changes(tx, tx.connection(), written.rows() + deleted),
+          indexes.losesStatistics());
+    }
+  }
+}

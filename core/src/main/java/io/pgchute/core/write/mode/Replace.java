@@ -1,0 +1,104 @@
+package io.pgchute.core.write.mode;
+
+import io.pgchute.core.db.Catalog;
+import io.pgchute.core.db.Relation;
+import io.pgchute.core.db.Sql;
+import io.pgchute.core.result.ErrorCode;
+import io.pgchute.core.result.LoadException;
+import io.pgchute.core.result.Text;
+import io.pgchute.core.write.LoadTransaction;
+import io.pgchute.core.write.Locks;
+import io.pgchute.core.write.Mode;
+import io.pgchute.core.write.Premise;
+import io.pgchute.core.write.RowSink;
+import io.pgchute.core.write.index.Rebuild;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * Empties the table and fills it again. It stays the same table, so its views and grants survive.
+ */
+public final class Replace implements Mode {
+  // TRUNCATE of a partition is not sent to those who subscribe to its root.
+  private static final String OBSTACLE =
+      Catalog.TREE
+          + """
+          select case
+            when exists (select from tree join pg_catalog.pg_class c using (oid)
+                         where c.relkind not in ('r', 'p'))
+              then 'it is a view or keeps rows in a foreign table, which TRUNCATE does not empty. Use --mode append'
+            when t.relkind = 'r' and exists (select from pg_catalog.pg_inherits where inhparent = t.oid)
+              then 'other tables inherit from it, and their rows would go too. Load each of them by its own name'
+            when exists (select from pg_catalog.pg_publication p
+                         join pg_catalog.pg_publication_tables pt on pt.pubname = p.pubname
+                         join pg_catalog.pg_partition_ancestors(t.oid) a on a.relid <> t.oid
+                         join pg_catalog.pg_class r on r.oid = a.relid and r.relname = pt.tablename
+                         join pg_catalog.pg_namespace n on n.oid = r.relnamespace and n.nspname = pt.schemaname
+                         where p.pubviaroot and t.relispartition)
+              then 'it is published through its parent, whose subscribers would keep the old rows. Use --delete-matching, or replace the parent'
+            else (select pg_catalog.format('foreign key %I of %s refers to it. Use --mode upsert',
+                                           c.conname, c.conrelid::pg_catalog.regclass)
+                  from pg_catalog.pg_constraint c
+                  where c.contype = 'f' and c.confrelid in (select oid from tree)
+                    and c.conrelid not in (select oid from tree)
+                  order by c.oid limit 1) end
+          from tree join pg_catalog.pg_class t using (oid) where tree.parent = 0
+          """;
+
+  private final LoadTransaction tx;
+  private final Rebuild indexes;
+  private Shrinkage shrinkage = Shrinkage.NONE;
+
+  public Replace(LoadTransaction tx) {
+    this.tx = tx;
+    this.indexes = new Rebuild(tx);
+  }
+
+  @Override
+  public RowSink open() throws SQLException {
+    Connection connection = tx.connection();
+    refuseUnfit();
+    if (!tx.isDryRun()) {
+      Locks.take(tx, tx.table().name().toString(), Locks.exclusive(tx));
+    }
+    shrinkage = Shrinkage.ofAll(tx, List.of(tx.table()));
+    if (tx.isDryRun()) {
+      return Sinks.trial(tx, Premise.EMPTIED);
+    }
+    indexes.begin(true);
+    Sql.execute(connection, "truncate " + tx.table().name().sql());
+    return Sinks.open(tx, connection, tx.table(), true);
+  }
+
+  @Override
+  public void complete(Written written) throws SQLException {
+    shrinkage.check(tx, written.rows());
+    if (!tx.isDryRun()) {
+      indexes.finish();
+      Sequences.advance(tx, tx.connection(), tx.table().name(), written);
+      Statistics.refresh(tx, Statistics.changes(tx, tx.connection(), written.rows()), true);
+    }
+  }
+
+  private void refuseUnfit() throws SQLException {
+    Relation table = tx.table();
+    Sql.Row<Optional<String>> reader = row -> Optional.ofNullable(row.getString(1));
+    Optional<String> obstacle =
+        Sql.first(tx.connection(), OBSTACLE, reader, table.oid()).orElseThrow();
+    if (obstacle.isPresent()) {
+      String message =
+          "Cannot replace " + table.name() + ": " + Text.printable(obstacle.get()) + ".";
+      throw new LoadException(ErrorCode.UNFIT_MODE, message);
+    }
+    if (!Sql.test(
+        tx.connection(),
+        "select pg_catalog.has_table_privilege(?::oid, 'TRUNCATE')",
+        table.oid())) {
+      throw new LoadException(
+          ErrorCode.NOT_ALLOWED,
+          "For --mode replace, the role needs TRUNCATE on " + table.name() + ".");
+    }
+  }
+}

@@ -1,0 +1,47 @@
+package io.pgchute.core.write.mode;
+
+import io.pgchute.core.db.Catalog;
+import io.pgchute.core.db.Relation;
+import io.pgchute.core.spec.RejectAllowance;
+import io.pgchute.core.write.CopyWriter;
+import io.pgchute.core.write.LoadTransaction;
+import io.pgchute.core.write.Premise;
+import io.pgchute.core.write.RowSink;
+import io.pgchute.core.write.stage.FilterWindows;
+import io.pgchute.core.write.stage.LateStaging;
+import io.pgchute.core.write.stage.StagingSink;
+import java.sql.Connection;
+import java.sql.SQLException;
+
+/** Chooses how rows get from batches into a table. */
+public final class Sinks {
+  private Sinks() {}
+
+  /**
+   * A sink on one connection.
+   *
+   * @param into the load's table, or one with the same columns
+   * @param fresh whether it was created or truncated in this transaction, outside any savepoint
+   *     that is still open, so that its rows can be frozen
+   */
+  public static RowSink open(
+      LoadTransaction tx, Connection connection, Relation into, boolean fresh) throws SQLException {
+    if (FilterWindows.suits(connection, into, tx.staging(), tx.spec())) {
+      return new FilterWindows(connection, into, tx.staging(), tx.spec());
+    }
+    if (tx.staging().needed()) {
+      return new StagingSink(connection, into, tx.staging(), tx.spec());
+    }
+    boolean mayCut = !Catalog.needsOneStatement(connection, into);
+    boolean freeze = fresh && Catalog.kind(connection, into) == 'r';
+    CopyWriter direct = new CopyWriter(connection, into.name(), mayCut, freeze);
+    return RejectAllowance.of(tx.spec()).collects()
+        ? new LateStaging(connection, into, tx.spec(), direct)
+        : direct;
+  }
+
+  /** A dry run's sink, which judges the rows against the table as the mode would leave it. */
+  public static RowSink trial(LoadTransaction tx, Premise premise) throws SQLException {
+    return new StagingSink(tx.connection(), tx.table(), tx.staging(), tx.spec(), premise);
+  }
+}
