@@ -78,7 +78,8 @@ public final class Sessions implements AutoCloseable {
     open.clear();
   }
 
-  private static void cut(Connection connection) {
+  /** Breaks a connection that another thread may be blocked on. */
+  public static void cut(Connection connection) {
     try {
       connection.abort(Runnable::run);
     } catch (SQLException e) {

@@ -3,6 +3,7 @@ package io.pgchute.core.ledger;
 import io.pgchute.core.db.Sql;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.List;
 import java.util.UUID;
 
 /**
@@ -19,6 +20,8 @@ public final class Backends {
   private static final String END =
       "select pg_terminate_backend(pid) " + OTHERS + "and pg_has_role(usesysid, 'USAGE') ";
 
+  private static final int AWAIT_TRIES = 400;
+
   private Backends() {}
 
   /** The name of the sessions that run a load. With a short owner it fits the server's 63 bytes. */
@@ -33,6 +36,19 @@ public final class Backends {
   /** Ends the other sessions of a load, which rolls back whatever has not committed. */
   public static void end(Connection connection, UUID loadId) throws SQLException {
     Sql.test(connection, END, nameFor("%", loadId));
+  }
+
+  /**
+   * Ends those of a load's sessions that have these process ids, and gives them a moment to go. The
+   * connection is in autocommit mode, since a transaction sees the sessions as they first were.
+   */
+  public static void endAndAwait(Connection connection, UUID loadId, List<Integer> backends)
+      throws SQLException {
+    int[] ids = backends.stream().mapToInt(Integer::intValue).toArray();
+    String sql = END + "and pid = any (?::int[])";
+    for (int i = 0; i < AWAIT_TRIES && Sql.test(connection, sql, nameFor("%", loadId), ids); i++) {
+      Sql.execute(connection, "select pg_catalog.pg_sleep(0.005)");
+    }
   }
 
   /** Ends the sessions whose owner is {@code <family>:e<epoch>}, for epochs below this one. */
