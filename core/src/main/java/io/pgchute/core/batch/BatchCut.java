@@ -36,7 +36,8 @@ public final class BatchCut {
         upTo(lastLine, batch.aside()));
   }
 
-  static ByteBuffer joined(Batch batch) {
+  /** A copy of the rows in one buffer. */
+  public static ByteBuffer joined(Batch batch) {
     ByteBuffer data = ByteBuffer.allocate(batch.size());
     batch.data().forEach(part -> data.put(part.duplicate()));
     return data.flip();

@@ -24,15 +24,32 @@ public final class RowLines {
     lines[breaks++] = line;
   }
 
+  /** Gives the rows from {@code row} on the lines of {@code count} rows of another batch. */
+  public void add(int row, RowLines other, int first, int count) {
+    int at = other.entryOf(first);
+    add(row, other.lines[at] + first - other.rows[at]);
+    for (at++; at < other.breaks && other.rows[at] < first + count; at++) {
+      add(row + other.rows[at] - first, other.lines[at]);
+    }
+  }
+
+  public int breaks() {
+    return breaks;
+  }
+
   public boolean isEmpty() {
     return breaks == 0;
   }
 
   /** The line of a row, counted from 0 within the batch. */
   public long lineOf(int row) {
-    int found = Arrays.binarySearch(rows, 0, breaks, row);
-    int at = found >= 0 ? found : Math.max(0, -found - 2);
+    int at = entryOf(row);
     return lines[at] + row - rows[at];
+  }
+
+  private int entryOf(int row) {
+    int found = Arrays.binarySearch(rows, 0, breaks, row);
+    return found >= 0 ? found : Math.max(0, -found - 2);
   }
 
   /** The bytes that {@link #writeTo} takes, which is also about what this takes in memory. */

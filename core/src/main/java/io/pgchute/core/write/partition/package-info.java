@@ -1,0 +1,8 @@
+/**
+ * Partitioned tables: their tree, the leaf of each row, and the grouping of rows by leaf. Depends
+ * on {@code write}.
+ */
+@NullMarked
+package io.pgchute.core.write.partition;
+
+import org.jspecify.annotations.NullMarked;
