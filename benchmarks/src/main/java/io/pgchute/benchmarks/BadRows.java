@@ -22,15 +22,6 @@ final class BadRows {
 
   private BadRows() {}
 
-  static void head(Path from, long rows, Path to) throws IOException {
-    try (BufferedReader in = Files.newBufferedReader(from);
-        Writer out = Files.newBufferedWriter(to)) {
-      for (long row = 0; row < rows; row++) {
-        out.append(in.readLine()).append('\n');
-      }
-    }
-  }
-
   /** Copies the file, with one bad row after every so many good ones. */
   static void add(Path from, int every, Spoiler spoiler, Path to) throws IOException {
     try (BufferedReader in = Files.newBufferedReader(from);

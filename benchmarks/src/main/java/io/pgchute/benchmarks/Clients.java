@@ -6,12 +6,15 @@ import io.pgchute.stack.EmbeddedPostgres;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
 
 /** Starts programs that use the benchmark's server, and none that outlives the benchmark. */
-record Clients(EmbeddedPostgres server, Workspace workspace) {
+record Clients(EmbeddedPostgres server, Workspace workspace, String database) {
+  static final String MAIN_DATABASE = "postgres";
+
   private static final int LINES_SHOWN = 20;
 
   /** A program that ended well, timed from before its start until its exit. */
@@ -21,6 +24,13 @@ record Clients(EmbeddedPostgres server, Workspace workspace) {
   record Running(String name, Process process, Path stdout, Path stderr) {
     String output() throws IOException {
       return read(stdout);
+    }
+
+    void await(int expectedStatus) throws IOException, InterruptedException {
+      int status = process.waitFor();
+      if (status != expectedStatus) {
+        throw failure("ended with status " + status);
+      }
     }
 
     BenchmarkException failure(String what) throws IOException {
@@ -36,7 +46,11 @@ record Clients(EmbeddedPostgres server, Workspace workspace) {
 
   /** The password is not in it, because arguments show in the process list. */
   String uri() {
-    return "postgresql://" + server.user() + "@127.0.0.1:" + server.port() + "/postgres";
+    return "postgresql://" + server.user() + "@127.0.0.1:" + server.port() + "/" + database;
+  }
+
+  Clients on(String otherDatabase) {
+    return new Clients(server, workspace, otherDatabase);
   }
 
   Running start(String name, ProcessBuilder command) throws IOException {
@@ -44,6 +58,7 @@ record Clients(EmbeddedPostgres server, Workspace workspace) {
     // The caller's PGOPTIONS and the like would reach some contenders and not others.
     environment.keySet().removeIf(key -> key.startsWith("PG") && !key.startsWith("PGCHUTE"));
     environment.put("PGPASSWORD", server.password());
+    environment.put("HOME", System.getProperty("user.home"));
     Path stdout = workspace.scratch(name + ".out");
     Path stderr = workspace.scratch(name + ".err");
     command.redirectOutput(stdout.toFile()).redirectError(stderr.toFile());
@@ -63,15 +78,26 @@ record Clients(EmbeddedPostgres server, Workspace workspace) {
       throws IOException, InterruptedException {
     long start = System.nanoTime();
     Running running = start(name, command);
-    int status = running.process().waitFor();
+    running.await(expectedStatus);
     double seconds = Timing.secondsSince(start);
-    if (status != expectedStatus) {
-      throw running.failure("ended with status " + status);
-    }
     return new Finished(seconds, running.output().strip());
   }
 
-  private static void stop(Process process) {
+  /** Returns the seconds until the last has ended. */
+  double runTogether(String name, List<ProcessBuilder> commands)
+      throws IOException, InterruptedException {
+    long start = System.nanoTime();
+    List<Running> all = new ArrayList<>();
+    for (ProcessBuilder command : commands) {
+      all.add(start(name + " " + (all.size() + 1), command));
+    }
+    for (Running running : all) {
+      running.await(0);
+    }
+    return Timing.secondsSince(start);
+  }
+
+  static void stop(Process process) {
     process.destroy();
     process.onExit().completeOnTimeout(process, 1, TimeUnit.MINUTES).join();
     process.destroyForcibly().onExit().join();

@@ -4,59 +4,85 @@ import io.pgchute.stack.EmbeddedPostgres;
 import java.io.IOException;
 import java.io.PrintStream;
 import java.nio.file.Path;
-import java.sql.Connection;
-import java.sql.DriverManager;
 import java.sql.SQLException;
+import java.util.EnumMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
 import java.util.TreeMap;
 
 /** One whole benchmark: the server, the input, the rounds and the report. */
 final class Comparison {
-  private static final Map<String, String> SETTINGS =
-      Map.of("shared_buffers", "2GB", "max_wal_size", "16GB", "fsync", "on");
+  static final String SERVER_FOLDER = "postgres";
 
   private final Options options;
   private final Path pgchute;
   private final String machine;
-  private final EmbeddedPostgres server;
+  private final Map<String, String> settings = new TreeMap<>();
   private final Clients clients;
 
   Comparison(Options options, Path pgchute, Workspace workspace) throws IOException {
     this.options = options;
     this.pgchute = pgchute;
     machine = Machine.describe(workspace.scratch(""));
-    server = EmbeddedPostgres.start(workspace.scratch("postgres"), SETTINGS);
+    settings.putAll(Map.of("shared_buffers", "2GB", "max_wal_size", "16GB", "fsync", "on"));
+    // What pgchute takes for an index build by itself, so that every other loader has as much.
+    settings.put("maintenance_work_mem", "192MB");
+    settings.put("max_locks_per_transaction", "1024");
+    settings.put("max_prepared_transactions", "" + options.lanes);
+    settings.putAll(options.settings);
+    EmbeddedPostgres server = EmbeddedPostgres.start(workspace.scratch(SERVER_FOLDER), settings);
     workspace.onClose(server::close);
-    clients = new Clients(server, workspace);
+    clients = new Clients(server, workspace, Clients.MAIN_DATABASE);
   }
 
   /** Prints each trial's report as it ends, so that a later failure loses none. */
   void run(PrintStream out) throws IOException, InterruptedException, SQLException {
     out.println(heading(new Psql(clients).version()));
-    try (Connection session =
-        DriverManager.getConnection(server.jdbcUrl(), server.user(), server.password())) {
-      Trials trials = new Trials(options, pgchute, clients, session);
-      if (options.workloads.contains(Workload.FIXED)) {
-        out.println(measure(trials.fixed()));
-      }
-      if (options.workloads.contains(Workload.VIOLATIONS)) {
-        out.println(measure(trials.violations()));
-      }
-      // Last, because it may leave a broker running.
-      if (!options.lineitemContenders().isEmpty()) {
-        out.println(measure(trials.lineitem()));
-      }
+    Database server = Database.on(clients.server(), clients.database());
+    for (Map.Entry<Workload, Set<Method>> next : options.programme().entrySet()) {
+      String database = "trial_" + next.getKey().name().toLowerCase(Locale.ROOT);
+      server.execute("CREATE DATABASE " + database);
+      Bench bench = new Bench(options, pgchute, clients.on(database));
+      out.print(measure(setUp(bench, next.getKey(), next.getValue()), next.getValue()));
+      server.execute("DROP DATABASE " + database + " WITH (FORCE)");
     }
   }
 
-  private String measure(Trial trial) throws IOException, InterruptedException, SQLException {
-    Map<Method, List<Timing>> timings =
-        new Rounds(trial.table(), trial.expected(), this::flushDisks, System.err)
-            .run(trial.contenders(), options.warmUps, options.rounds);
-    trial.table().drop();
-    return trial.title() + ":\n\n" + Report.of(timings, trial.bytes()) + "\n";
+  private static Trial setUp(Bench bench, Workload workload, Set<Method> methods)
+      throws IOException, InterruptedException, SQLException {
+    return switch (workload) {
+      case FIXED -> new PlainTrials(bench).fixed();
+      case VIOLATIONS -> new PlainTrials(bench).violations();
+      case LINEITEM, MALFORMED, FILTER -> new PlainTrials(bench).lineitem(methods);
+      case INDEXED -> new IndexedTrials(bench).indexed();
+      case GIST -> new IndexedTrials(bench).gist();
+      case APPEND -> new IndexedTrials(bench).append();
+      case PARTITIONS -> new PartitionedTrials(bench).readings(1000);
+      case MANY_PARTITIONS -> new PartitionedTrials(bench).readings(10_000);
+      case ACCOUNTS -> new PartitionedTrials(bench).accounts();
+    };
+  }
+
+  private String measure(Trial trial, Set<Method> methods)
+      throws IOException, InterruptedException, SQLException {
+    Map<Method, Contender> contenders = new EnumMap<>(Method.class);
+    try {
+      for (Method method : methods) {
+        contenders.put(method, trial.entrants().enter(method));
+      }
+      if (options.prepareOnly) {
+        return "";
+      }
+      Map<Method, List<Timing>> timings =
+          new Rounds(trial.table(), trial.promises(), this::flushDisks, System.err)
+              .run(contenders, options.warmUps, options.rounds);
+      return trial.title() + ":\n\n" + Report.of(timings, trial.bytes()) + "\n\n";
+    } finally {
+      contenders.values().forEach(Contender::close);
+    }
   }
 
   /** The broker leaves its writes to the system, which would make them in somebody else's run. */
@@ -71,12 +97,15 @@ final class Comparison {
         - Machine: %s
         - Server: %s, with %s
         - Client: %s
-        - Rounds: %d, and %d before them to warm up; contents and rejects checked after every run
+        - Lanes and streams: %d. Workers: %s
+        - Rounds: %d, and %d before them to warm up; contents, indexes and rejects checked after every run
         """,
         machine,
-        server.describe(),
-        new TreeMap<>(SETTINGS),
+        clients.server().describe(),
+        settings,
         client,
+        options.lanes,
+        Objects.toString(options.workers, "pgchute's default"),
         options.rounds,
         options.warmUps);
   }

@@ -1,8 +1,13 @@
 package io.pgchute.benchmarks;
 
 import java.io.IOException;
+import java.sql.SQLException;
 
-/** One way to get the workload into its table, which is new and empty at each call. */
-interface Contender {
-  Timing load() throws IOException, InterruptedException;
+/** One way to get the workload into its table, which is renewed before each call. */
+interface Contender extends AutoCloseable {
+  Timing load() throws IOException, InterruptedException, SQLException;
+
+  /** Stops whatever it keeps running between loads. */
+  @Override
+  default void close() {}
 }

@@ -1,22 +1,49 @@
 package io.pgchute.benchmarks;
 
+import java.math.BigInteger;
+
 /**
  * What a table holds.
  *
- * @param hash the sum of a 64-bit hash of each row's text, which the order of rows cannot change
- * @param oneTransaction whether every row has the same xmin
+ * @param hash the sum of a 64-bit hash of each row, which the order of rows cannot change
+ * @param transactions how many have written the rows
  */
-record Contents(long rows, String hash, boolean oneTransaction) {
-  /** Fails unless these are the expected rows, and one transaction wrote them all. */
-  void require(long expectedRows, String expectedHash, String loader) {
-    if (rows != expectedRows) {
-      throw new BenchmarkException(loader + " left " + rows + " rows, not " + expectedRows + ".");
+record Contents(long rows, BigInteger hash, int transactions) {
+  /** Reads what {@link #format} gives. */
+  static Contents parse(String text) {
+    String[] words = text.strip().split(" ", -1);
+    return new Contents(
+        Long.parseLong(words[0]), new BigInteger(words[1]), Integer.parseInt(words[2]));
+  }
+
+  String format() {
+    return rows + " " + hash + " " + transactions;
+  }
+
+  Contents plus(Contents other) {
+    return new Contents(rows + other.rows, hash.add(other.hash), transactions + other.transactions);
+  }
+
+  /**
+   * Fails unless these are the expected rows.
+   *
+   * @param expected what a load in one transaction leaves
+   * @param writers on how many connections the loader was to write
+   */
+  void require(Contents expected, int writers, String loader) {
+    if (rows != expected.rows) {
+      throw new BenchmarkException(loader + " left " + rows + " rows, not " + expected.rows + ".");
     }
-    if (!hash.equals(expectedHash)) {
+    if (!hash.equals(expected.hash)) {
       throw new BenchmarkException(loader + " left other values than \\copy does.");
     }
-    if (!oneTransaction) {
+    int used = transactions - expected.transactions + 1;
+    if (writers == 1 && used > 1) {
       throw new BenchmarkException(loader + " wrote its rows in more than one transaction.");
+    }
+    if (used < writers) {
+      throw new BenchmarkException(
+          loader + " wrote on " + used + " of the " + writers + " connections asked for.");
     }
   }
 }

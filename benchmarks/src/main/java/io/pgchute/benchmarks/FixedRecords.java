@@ -18,6 +18,7 @@ import java.util.stream.Collectors;
 
 /** Invented postings as records of 100 bytes: four little-endian numbers and three padded texts. */
 final class FixedRecords {
+  static final String SIGNATURE = "PGCOPY\n\377\r\n\0";
   static final int LENGTH = 100;
   static final long ROWS = (1L << 30) / LENGTH;
   static final String TABLE = "postings";
@@ -94,7 +95,7 @@ final class FixedRecords {
     ByteBuffer tuple = ByteBuffer.allocate(2 * LENGTH);
     try (DataOutputStream out =
         new DataOutputStream(new BufferedOutputStream(Files.newOutputStream(file), BUFFER))) {
-      out.writeBytes("PGCOPY\n\377\r\n\0");
+      out.writeBytes(SIGNATURE);
       out.writeLong(0);
       for (long id = 1; id <= rows; id++) {
         Posting row = Posting.of(id);

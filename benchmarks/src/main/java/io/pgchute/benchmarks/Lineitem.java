@@ -25,8 +25,7 @@ final class Lineitem {
   static final String UNPADDED_ROWS =
       "SELECT l_orderkey, l_partkey, l_suppkey, l_linenumber, l_quantity, l_extendedprice,"
           + " l_discount, l_tax, l_returnflag, l_linestatus, l_shipdate, l_commitdate,"
-          + " l_receiptdate, l_shipinstruct::text, l_shipmode::text, l_comment FROM "
-          + TABLE;
+          + " l_receiptdate, l_shipinstruct::text, l_shipmode::text, l_comment FROM ";
 
   static final String CONSTRAINTS =
       ", PRIMARY KEY (l_orderkey, l_linenumber), CHECK (l_quantity > 0)";

@@ -3,9 +3,12 @@ package io.pgchute.benchmarks;
 import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.EnumMap;
 import java.util.EnumSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -34,21 +37,39 @@ final class Options {
   @Option(
       names = "--scale",
       paramLabel = "N",
-      description = "1, the default, is 6 million rows of lineitem, or 1 GiB of fixed records.")
+      description = "1, the default, is 6 million rows of lineitem; the others follow.")
   BigDecimal scale = BigDecimal.ONE;
 
   @Option(
       names = "--contenders",
       split = ",",
       paramLabel = "NAME",
-      description = "For lineitem, any of copy, binary, direct, kafka. Default: all.")
-  Set<Method> contenders = Method.plain();
+      description = "Runs only these, in each workload that has them: ${COMPLETION-CANDIDATES}.")
+  Set<Method> contenders = EnumSet.allOf(Method.class);
+
+  @Option(
+      names = "--lanes",
+      paramLabel = "N",
+      description = "For pgchute's lanes and for COPY's streams. Default: ${DEFAULT-VALUE}.")
+  int lanes = 2;
+
+  @Option(
+      names = "--workers",
+      paramLabel = "N",
+      description = "The parsers of pgchute load, and the tasks of serve. Default: their own.")
+  @Nullable Integer workers;
+
+  @Option(
+      names = "--setting",
+      paramLabel = "NAME=VALUE",
+      description = "One more setting for the server, or another value for one.")
+  Map<String, String> settings = new TreeMap<>();
 
   @Option(
       names = "--pg-bulkload",
       paramLabel = "PROGRAM",
       description =
-          "For fixed, also runs this pg_bulkload. The server must have its extension, and be able to read --work.")
+          "Also runs this pg_bulkload. The server must have its extension, and be able to read --work.")
   @Nullable Path pgBulkload;
 
   @Option(names = "--rounds", paramLabel = "N", description = "Default: ${DEFAULT-VALUE}.")
@@ -65,6 +86,9 @@ final class Options {
       paramLabel = "DIR",
       description = "Works here, and keeps the input files for next time. Default: keeps nothing.")
   @Nullable Path work;
+
+  @Option(names = "--prepare", description = "Makes the input files in --work, and times nothing.")
+  boolean prepareOnly;
 
   @Option(
       names = "--load-jvm",
@@ -99,7 +123,7 @@ final class Options {
   /** Throws {@link ParameterException} for wrong usage. */
   static Options parse(String... arguments) {
     Options options = new Options();
-    CommandLine parser = new CommandLine(options);
+    CommandLine parser = new CommandLine(options).setAllowOptionsAsOptionParameters(true);
     parser.parseArgs(arguments);
     // Below this there are no suppliers, and the generator divides by their number.
     if (options.scale.compareTo(new BigDecimal("0.0001")) < 0) {
@@ -109,8 +133,16 @@ final class Options {
       throw new ParameterException(
           parser, "--rounds must be at least 1, and --warm-ups at least 0.");
     }
-    if (!Method.plain().containsAll(options.contenders)) {
-      throw new ParameterException(parser, "--contenders must be among " + Method.plain() + ".");
+    if (options.lanes < 1 || (options.workers != null && options.workers < 1)) {
+      throw new ParameterException(parser, "--lanes and --workers must be at least 1.");
+    }
+    if (options.programme().isEmpty()) {
+      throw new ParameterException(
+          parser,
+          "--contenders names none that these workloads have, or that can run without --pg-bulkload.");
+    }
+    if (options.prepareOnly && options.work == null) {
+      throw new ParameterException(parser, "--prepare needs a --work to keep the files in.");
     }
     if (options.pgBulkload != null && options.work == null) {
       throw new ParameterException(
@@ -119,17 +151,15 @@ final class Options {
     return options;
   }
 
-  /** Everything that loads the whole of lineitem, so that the plain load is run for all at once. */
-  Set<Method> lineitemContenders() {
-    Set<Method> all = EnumSet.noneOf(Method.class);
-    if (workloads.contains(Workload.LINEITEM)) {
-      all.addAll(contenders);
-    }
-    if (workloads.contains(Workload.MALFORMED)) {
-      all.addAll(List.of(Method.DIRECT, Method.MALFORMED));
-    }
-    if (workloads.contains(Workload.FILTER)) {
-      all.addAll(List.of(Method.DIRECT, Method.FILTER));
+  /** The trials to run, each with its contenders. */
+  Map<Workload, Set<Method>> programme() {
+    Map<Workload, Set<Method>> all = new EnumMap<>(Workload.class);
+    for (Workload workload : workloads) {
+      for (Method method : workload.methods()) {
+        if (contenders.contains(method) && (pgBulkload != null || !method.needsPgBulkload())) {
+          all.computeIfAbsent(workload.host(), host -> EnumSet.noneOf(Method.class)).add(method);
+        }
+      }
     }
     return all;
   }

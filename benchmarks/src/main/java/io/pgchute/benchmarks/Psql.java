@@ -4,9 +4,18 @@ import io.pgchute.core.result.Profile;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 
-/** PostgreSQL's own client: the server's if it has one, else the one on the PATH. */
+/**
+ * PostgreSQL's own client: the server's if it has one, else the one on the PATH. It runs in the
+ * input's folder, whose name is the user's, so that the name is no part of a command.
+ */
 record Psql(Clients clients) {
+  static String copyLine(String table, Path file, String format) {
+    return "\\copy " + table + " FROM '" + file.getFileName() + "' (FORMAT " + format + ")";
+  }
+
   String version() throws InterruptedException {
     try {
       return clients.run("psql", new ProcessBuilder(program(), "--version")).stdout();
@@ -15,22 +24,43 @@ record Psql(Clients clients) {
     }
   }
 
-  Contender copyFrom(Path file, String table, String format) {
-    return () -> new Timing(copy(table + " FROM", file, format), Profile.NONE);
+  Contender copyFrom(Path file, String table, String format) throws IOException {
+    return streams(List.of(file), table, format);
   }
 
-  void exportBinary(Path file) throws IOException, InterruptedException {
-    copy("(" + Lineitem.UNPADDED_ROWS + ") TO", file, "binary");
+  /** A psql for each file, all at once, timed until the last has ended. */
+  Contender streams(List<Path> files, String table, String format) throws IOException {
+    List<ProcessBuilder> commands = new ArrayList<>();
+    for (Path file : files) {
+      commands.add(command(file.resolveSibling(""), List.of(copyLine(table, file, format))));
+    }
+    return timing(commands);
   }
 
-  private double copy(String what, Path file, String format)
-      throws IOException, InterruptedException {
-    // Run in the file's folder, whose name is the user's, so that it is no part of the command.
-    String copy = "\\copy " + what + " '" + file.getFileName() + "' (FORMAT " + format + ")";
-    ProcessBuilder command =
-        new ProcessBuilder(program(), "--no-psqlrc", "-d", clients.uri(), "-c", copy)
-            .directory(file.resolveSibling("").toFile());
-    return clients.run("psql", command).seconds();
+  Contender script(Path folder, List<String> statements) throws IOException {
+    return timing(List.of(command(folder, statements)));
+  }
+
+  /** In the table's order, which is that of the CSV. */
+  void exportBinary(String query, Path file) throws IOException, InterruptedException {
+    List<String> statements =
+        List.of(
+            "SET synchronize_seqscans = off",
+            "SET max_parallel_workers_per_gather = 0",
+            "\\copy (" + query + ") TO '" + file.getFileName() + "' (FORMAT binary)");
+    clients.run("psql", command(file.resolveSibling(""), statements));
+  }
+
+  private Contender timing(List<ProcessBuilder> commands) {
+    return () -> new Timing(clients.runTogether("psql", commands), Profile.NONE);
+  }
+
+  private ProcessBuilder command(Path folder, List<String> statements) throws IOException {
+    Path script = Files.createTempFile(clients.workspace().scratch(""), "script-", ".sql");
+    Files.write(script, statements.stream().map(s -> s.startsWith("\\") ? s : s + ";").toList());
+    return new ProcessBuilder(
+            program(), "-qX", "-v", "ON_ERROR_STOP=1", "-d", clients.uri(), "-f", script.toString())
+        .directory(folder.toFile());
   }
 
   private String program() {

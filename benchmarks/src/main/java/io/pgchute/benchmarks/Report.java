@@ -11,6 +11,22 @@ import org.jspecify.annotations.Nullable;
 final class Report {
   private static final String TRANSACTION = "transaction";
 
+  /** Each pair's times are compared where both have run. */
+  private static final List<List<Method>> PAIRS =
+      List.of(
+          List.of(Method.MALFORMED, Method.DIRECT),
+          List.of(Method.VIOLATIONS, Method.DIRECT),
+          List.of(Method.FILTER, Method.DIRECT),
+          List.of(Method.DIRECT, Method.BINARY),
+          List.of(Method.DIRECT, Method.BINARY_FREEZE),
+          List.of(Method.DIRECT, Method.BINARY_LEAVES),
+          List.of(Method.DIRECT, Method.PG_BULKLOAD),
+          List.of(Method.DIRECT, Method.PG_BULKLOAD_PARALLEL),
+          List.of(Method.LANES, Method.COPY_STREAMS),
+          List.of(Method.LANES, Method.BINARY_STREAMS),
+          List.of(Method.LANES_BINARY, Method.BINARY_STREAMS),
+          List.of(Method.REBUILD, Method.BINARY_REBUILD));
+
   private Report() {}
 
   static String of(Map<Method, List<Timing>> timings, long bytes) {
@@ -18,18 +34,17 @@ final class Report {
     Summary copy = copyRuns == null ? null : wholeTime(copyRuns);
     List<String> lines = new ArrayList<>();
     lines.add(
-        "| Loader | Median | Range | Spread | MB of input a second | Speed against `\\copy` |");
-    lines.add("|---|--:|--:|--:|--:|--:|");
-    timings.forEach((method, runs) -> lines.add(row(method, wholeTime(runs), copy, bytes)));
+        "| Loader | Median | Range | Spread | MB of input a second | Speed against `\\copy` |"
+            + " Of the time, ANALYZE |");
+    lines.add("|---|--:|--:|--:|--:|--:|--:|");
+    timings.forEach(
+        (method, runs) ->
+            lines.add(row(method, wholeTime(runs), copy, bytes) + " " + analyzeTime(runs) + " |"));
     List<Timing> kafkaRuns = timings.get(Method.KAFKA);
     if (kafkaRuns != null) {
       lines.add("\n" + transactionTime(kafkaRuns, copy));
     }
-    for (Method method : List.of(Method.MALFORMED, Method.VIOLATIONS, Method.FILTER)) {
-      lines.addAll(timeAgainst(timings, method, Method.DIRECT));
-    }
-    lines.addAll(timeAgainst(timings, Method.DIRECT, Method.BINARY));
-    lines.addAll(timeAgainst(timings, Method.DIRECT, Method.PG_BULKLOAD));
+    PAIRS.forEach(pair -> lines.addAll(timeAgainst(timings, pair.get(0), pair.get(1))));
     return String.join("\n", lines);
   }
 
@@ -64,6 +79,13 @@ final class Report {
         100 * time.spread(),
         bytes / 1e6 / time.median(),
         copy == null ? "" : String.format(Locale.ROOT, "%.2fx", time.speedAgainst(copy)));
+  }
+
+  private static String analyzeTime(List<Timing> runs) {
+    Summary time =
+        Summary.of(
+            runs.stream().mapToDouble(run -> run.profile().seconds().getOrDefault("analyze", 0.0)));
+    return time.slowest() == 0 ? "" : String.format(Locale.ROOT, "%.2f s", time.median());
   }
 
   private static String transactionTime(List<Timing> runs, @Nullable Summary copy) {

@@ -14,11 +14,10 @@ import java.util.function.Function;
 /**
  * Runs the contenders in turn, and checks the table after every run.
  *
- * @param expected what each contender must leave in the table
  * @param settle runs before each load, untimed
  */
 record Rounds(
-    TargetTable table, Function<Method, Contents> expected, Pause settle, PrintStream log) {
+    TargetTable table, Function<Method, Promise> promises, Pause settle, PrintStream log) {
   interface Pause {
     void await() throws IOException, InterruptedException;
   }
@@ -44,10 +43,10 @@ record Rounds(
   private Timing runOnce(Method method, Contender contender)
       throws IOException, InterruptedException, SQLException {
     table.renew();
+    List<String> indexes = table.validIndexes();
     settle.await();
     Timing timing = contender.load();
-    Contents wanted = expected.apply(method);
-    table.contents().require(wanted.rows(), wanted.hash(), method.label());
+    promises.apply(method).check(table, indexes, method.label());
     return timing;
   }
 
@@ -55,7 +54,7 @@ record Rounds(
     String name = round > 0 ? "round " + round : "warm-up";
     Object stages = timing.profile().seconds().isEmpty() ? "" : timing.profile().toJson();
     return String.format(
-            Locale.ROOT, "%-8s %-11s %7.2f s  %s", name, method, timing.seconds(), stages)
+            Locale.ROOT, "%-8s %-20s %7.2f s  %s", name, method, timing.seconds(), stages)
         .strip();
   }
 }

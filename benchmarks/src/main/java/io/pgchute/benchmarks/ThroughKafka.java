@@ -27,8 +27,8 @@ final class ThroughKafka implements Contender {
 
   static ThroughKafka start(Launcher launcher, Path csv) throws IOException, InterruptedException {
     Clients clients = launcher.clients();
-    Path inbox = clients.workspace().scratch("inbox");
-    Path data = clients.workspace().scratch("serve");
+    Path inbox = clients.workspace().scratch("inbox-" + clients.database());
+    Path data = clients.workspace().scratch("serve-" + clients.database());
     Files.createDirectories(inbox.resolve(Lineitem.TABLE));
     ProcessBuilder command =
         launcher.command(
@@ -51,6 +51,11 @@ final class ThroughKafka implements Contender {
     double seconds = Timing.secondsSince(start);
 
     return Timing.ofPgchute(seconds, Files.readString(Files.exists(done) ? done : failed), 0);
+  }
+
+  @Override
+  public void close() {
+    Clients.stop(serve.process());
   }
 
   private static void await(Clients.Running serve, String event, Condition condition)

@@ -4,6 +4,7 @@ import io.pgchute.core.json.JsonObject;
 import io.pgchute.core.result.LoadResult;
 import io.pgchute.core.result.LoadState;
 import io.pgchute.core.result.Profile;
+import java.util.regex.Pattern;
 
 /**
  * One timed load.
@@ -12,6 +13,11 @@ import io.pgchute.core.result.Profile;
  * @param profile pgchute's account of its stages; empty for other loaders
  */
 record Timing(double seconds, Profile profile) {
+  /** The notes that tell of no fallback. A list of those that do would miss the next one. */
+  private static final Pattern HARMLESS =
+      Pattern.compile(
+          "Read as .*|The first line names no column.*|Did not analyze all of .*|.*no task's batch came in time\\.");
+
   /** Refuses a result that is not a commit: a duplicate, for one, also ends without an error. */
   static Timing ofPgchute(double seconds, String resultJson, long rejects) {
     LoadResult result;
@@ -26,6 +32,11 @@ record Timing(double seconds, Profile profile) {
     }
     if (result.rows().rejected() != rejects) {
       throw new BenchmarkException("pgchute did not reject " + rejects + " rows: " + resultJson);
+    }
+    for (String note : result.notes()) {
+      if (!HARMLESS.matcher(note).matches()) {
+        throw new BenchmarkException("pgchute may not have done what was asked: " + note);
+      }
     }
     return new Timing(seconds, result.profile());
   }

@@ -1,6 +1,7 @@
 package io.pgchute.benchmarks;
 
-import java.util.Map;
+import java.io.IOException;
+import java.sql.SQLException;
 import java.util.function.Function;
 
 /**
@@ -8,11 +9,19 @@ import java.util.function.Function;
  *
  * @param title what is loaded into what
  * @param bytes the size of the input
- * @param expected what each contender must leave in the table
+ * @param entrants sets up each contender, so that one that is not chosen costs nothing
  */
 record Trial(
     String title,
     long bytes,
     TargetTable table,
-    Map<Method, Contender> contenders,
-    Function<Method, Contents> expected) {}
+    Entrants entrants,
+    Function<Method, Promise> promises) {
+  interface Entrants {
+    Contender enter(Method method) throws IOException, InterruptedException, SQLException;
+  }
+
+  static IllegalArgumentException hasNo(Method method) {
+    return new IllegalArgumentException("This workload has no " + method);
+  }
+}

@@ -4,6 +4,7 @@ import io.pgchute.stack.Folders;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.SQLException;
 import java.util.ArrayDeque;
 import java.util.Deque;
 
@@ -14,7 +15,7 @@ final class Workspace implements AutoCloseable {
   private final Path inputs;
 
   interface Maker {
-    void write(Path file) throws IOException, InterruptedException;
+    void write(Path file) throws IOException, InterruptedException, SQLException;
   }
 
   /** Only the input files stay in {@code folder}, and only when {@code keepInputs} is set. */
@@ -32,7 +33,7 @@ final class Workspace implements AutoCloseable {
   }
 
   /** The input file of that name. One that is missing appears whole or not at all. */
-  Path input(String name, Maker maker) throws IOException, InterruptedException {
+  Path input(String name, Maker maker) throws IOException, InterruptedException, SQLException {
     Path file = inputs.resolve(name);
     if (!Files.exists(file)) {
       maker.write(scratch(name + ".part"));

@@ -33,9 +33,10 @@ class LineitemTest {
     try (TestDatabase db = TestDatabase.create();
         Connection session = db.connect();
         InputStream rows = Files.newInputStream(csv)) {
-      new TargetTable(session, Lineitem.TABLE, Lineitem.COLUMNS).renew();
+      TargetTable.of(new Database(db::connect), Lineitem.TABLE, Lineitem.COLUMNS).renew();
       session.unwrap(PGConnection.class).getCopyAPI().copyIn("COPY lineitem FROM STDIN CSV", rows);
-      String query = Lineitem.UNPADDED_ROWS.replace("l_quantity", "l_quantity::int");
+      String query =
+          Lineitem.UNPADDED_ROWS.replace("l_quantity", "l_quantity::int") + Lineitem.TABLE;
       assertThat(db.rows(query + " ORDER BY l_orderkey, l_linenumber")).isEqualTo(expected);
     }
     assertThat(expected).anyMatch(line -> line.contains(","));

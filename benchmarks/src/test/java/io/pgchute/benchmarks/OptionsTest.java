@@ -3,6 +3,8 @@ package io.pgchute.benchmarks;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.util.Map;
+import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -11,10 +13,16 @@ import picocli.CommandLine.ParameterException;
 class OptionsTest {
   @Test
   void namedContendersReplaceTheDefault() {
-    assertThat(Options.parse().contenders)
-        .containsExactly(Method.COPY, Method.BINARY, Method.DIRECT, Method.KAFKA);
-    assertThat(Options.parse("--contenders", "copy,direct").contenders)
-        .containsExactly(Method.COPY, Method.DIRECT);
+    assertThat(Options.parse().programme().get(Workload.LINEITEM))
+        .contains(Method.COPY, Method.BINARY, Method.DIRECT, Method.LANES, Method.KAFKA)
+        .doesNotContain(Method.PG_BULKLOAD_PARALLEL);
+    assertThat(
+            Options.parse("--workload=indexed,append", "--contenders=copy,lanes-binary")
+                .programme())
+        .isEqualTo(
+            Map.of(
+                Workload.INDEXED, Set.of(Method.COPY),
+                Workload.APPEND, Set.of(Method.COPY, Method.LANES_BINARY)));
   }
 
   @Test
@@ -30,6 +38,9 @@ class OptionsTest {
       strings = {
         "--scale=0",
         "--rounds=0",
+        "--lanes=0",
+        "--workers=0",
+        "--prepare",
         "--warm-ups=-1",
         "--contenders=other",
         "--contenders=filter",
@@ -44,9 +55,8 @@ class OptionsTest {
 
   @Test
   void workloadsOnLineitemShareThePlainLoad() {
-    assertThat(Options.parse("--workload=malformed,filter,fixed").lineitemContenders())
-        .containsExactly(Method.DIRECT, Method.MALFORMED, Method.FILTER);
-    assertThat(Options.parse("--workload=fixed,violations").lineitemContenders()).isEmpty();
-    assertThat(Options.parse().lineitemContenders()).isEqualTo(Method.plain());
+    assertThat(Options.parse("--workload=malformed,filter").programme())
+        .isEqualTo(
+            Map.of(Workload.LINEITEM, Set.of(Method.DIRECT, Method.MALFORMED, Method.FILTER)));
   }
 }

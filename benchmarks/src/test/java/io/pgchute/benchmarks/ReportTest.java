@@ -25,10 +25,18 @@ class ReportTest {
 
     assertThat(Report.of(timings, 500_000_000).lines())
         .contains(
-            "| psql \\copy | 10.00 s | 9.00 to 12.00 s | 30% | 50 | 1.00x |",
-            "| pgchute, through Kafka | 12.50 s | 10.00 to 15.00 s | 40% | 40 | 0.80x |",
+            "| psql \\copy | 10.00 s | 9.00 to 12.00 s | 30% | 50 | 1.00x |  |",
+            "| pgchute, through Kafka | 12.50 s | 10.00 to 15.00 s | 40% | 40 | 0.80x |  |",
             "Through Kafka, the transaction was open for a median of 7.00 s (6.00 to 9.00 s),"
                 + " 0.70 of `\\copy`'s time.");
+  }
+
+  @Test
+  void analyzeIsShownAndStaysInTheRatio() {
+    Timing analyzing = new Timing(5, new Profile(Map.of("analyze", 1.0), "", Map.of()));
+    assertThat(
+            Report.of(Map.of(Method.COPY, List.of(run(10)), Method.LANES, List.of(analyzing)), 1))
+        .contains("| 2.00x | 1.00 s |");
   }
 
   @Test

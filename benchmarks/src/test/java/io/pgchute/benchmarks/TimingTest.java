@@ -14,9 +14,10 @@ import org.junit.jupiter.api.Test;
 class TimingTest {
   private static final Profile STAGES = new Profile(Map.of("transaction", 1.5), "copy", Map.of());
 
-  private static String result(LoadState state) {
+  private static String result(LoadState state, String... notes) {
     return LoadResult.without(UUID.randomUUID(), state, "t", List.of(), null)
         .timed(2, STAGES)
+        .withNotes(List.of(notes))
         .toJson(true)
         .toString();
   }
@@ -33,6 +34,15 @@ class TimingTest {
         .hasMessageContainingAll("did not commit", "duplicate");
     assertThatThrownBy(() -> Timing.ofPgchute(3, "oops", 0))
         .hasMessageContainingAll("cannot be read", "oops");
+  }
+
+  @Test
+  void aFallbackDoesNotCount() {
+    String sniffed = "Read as COPY binary, as its signature says.";
+    assertThat(Timing.ofPgchute(3, result(LoadState.COMMITTED, sniffed), 0).seconds()).isEqualTo(3);
+    assertThatThrownBy(
+            () -> Timing.ofPgchute(3, result(LoadState.COMMITTED, sniffed, "Used one lane."), 0))
+        .hasMessageContaining("Used one lane.");
   }
 
   @Test
