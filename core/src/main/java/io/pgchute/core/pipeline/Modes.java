@@ -20,9 +20,9 @@ final class Modes {
 
   static Mode of(LoadTransaction tx) {
     return switch (tx.mode()) {
-      case APPEND -> new Adding(tx);
+      case APPEND, UPSERT, IGNORE -> new Adding(tx);
       case REPLACE -> new Replace(tx);
-      case UPSERT, IGNORE, SWAP, SWAP_PARTITIONS ->
+      case SWAP, SWAP_PARTITIONS ->
           throw new LoadException(
               ErrorCode.USAGE, "This release has no --mode " + tx.mode().label() + ".");
     };

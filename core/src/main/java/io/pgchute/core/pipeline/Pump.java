@@ -163,7 +163,8 @@ final class Pump {
     long stored = rejections.finish(sink, account);
     timings.add(Timings.WRITE, started);
     sink.notes().forEach(notes::add);
-    long dropped = account.rows() - (rejections.count() - byParsers) - stored;
+    long unstored = account.rows() - (rejections.count() - byParsers) - stored;
+    long dropped = unstored - sink.passedOver();
     if (dropped > 0 && !rejections.areTooMany()) {
       notes.add(
           filtered
@@ -178,6 +179,6 @@ final class Pump {
       long blank = account.skipped();
       notes.add("Skipped " + blank + (blank == 1 ? " empty row." : " empty rows."));
     }
-    return new RowCounts(stored, rejections.count(), account.skipped() + dropped);
+    return new RowCounts(stored, rejections.count(), account.skipped() + unstored);
   }
 }

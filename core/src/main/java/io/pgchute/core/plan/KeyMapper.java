@@ -14,6 +14,7 @@ import io.pgchute.core.result.LoadException;
 import io.pgchute.core.result.Text;
 import io.pgchute.core.spec.LoadSpec;
 import io.pgchute.core.spec.Option;
+import io.pgchute.core.spec.WriteMode;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -47,6 +48,11 @@ final class KeyMapper {
     this.named = keys.stream().flatMap(key -> find(key).stream()).collect(Collectors.toSet());
     List<Column> renamed =
         renames.targets().stream().map(n -> finder.require(n, "--rename")).toList();
+    // An update would put NULL over the values of a column that the file never names.
+    boolean updates =
+        WriteMode.of(spec) == WriteMode.UPSERT
+            && target.staging().filter() == null
+            && !named.isEmpty();
     Stream<Column> wanted =
         spec.find(Option.COLUMNS)
             .map(
@@ -55,7 +61,11 @@ final class KeyMapper {
             .orElseGet(
                 () ->
                     target.columns().stream()
-                        .filter(c -> !c.hasDefault() || named.contains(c) || renamed.contains(c))
+                        .filter(
+                            c ->
+                                !(c.hasDefault() || updates)
+                                    || named.contains(c)
+                                    || renamed.contains(c))
                         .filter(c -> !constant.contains(c)));
     this.columns = wanted.filter(column -> !column.generated()).distinct().toList();
   }
@@ -132,8 +142,9 @@ final class KeyMapper {
     if (column != null && !constant.contains(column) && spec.find(Option.COLUMNS).isEmpty()) {
       return new Use(
           -1,
-          (start + " does not appear near the start of the file, so its column was left to its")
-              + " default. List every column to load with --columns.");
+          (start + " does not appear near the start of the file, so its column was left")
+              + (column.hasDefault() ? " to its default." : " as it is.")
+              + " List every column to load with --columns.");
     }
     if (spec.isOn(Option.IGNORE_EXTRA_COLUMNS)) {
       return Use.DROP;

@@ -7,6 +7,7 @@ import io.pgchute.core.db.Sql;
 import io.pgchute.core.spec.LoadSpec;
 import io.pgchute.core.spec.Option;
 import io.pgchute.core.spec.RejectAllowance;
+import io.pgchute.core.spec.WriteMode;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
@@ -23,7 +24,7 @@ public record Staging(boolean needed, boolean mends, @Nullable Filter filter) {
 
   // Can the server refuse a row whose values are good and not NULL? An index can by its size, and
   // a foreign table's refusals cannot be undone, so there they fail the load. Bit 4 of tgtype is
-  // "on insert", and 2 and 64 are "before" and "instead of".
+  // "on insert", 16 "on update", and 2 and 64 are "before" and "instead of".
   private static final String MAY_REFUSE =
       """
       select t.relkind <> 'f' and (
@@ -42,21 +43,30 @@ public record Staging(boolean needed, boolean mends, @Nullable Filter filter) {
                           where a.attrelid = t.oid and a.attnum > 0
                             and (a.attgenerated <> '' or y.typtype = 'd' or e.typtype = 'd'))),
              exists (select from pg_catalog.pg_trigger
-                     where tgrelid in (select oid from tree) and tgtype & 5 = 5 and tgtype & 66 <> 0)
+                     where tgrelid in (select oid from tree)
+                       and tgtype & 1 = 1 and tgtype & ? <> 0 and tgtype & 66 <> 0)
       from pg_catalog.pg_class t where t.oid = ?::oid
       """;
 
   static Staging read(Connection connection, Relation table, List<Column> columns, LoadSpec spec)
       throws SQLException {
-    if (!RejectAllowance.of(spec).collects()) {
+    WriteMode mode = WriteMode.of(spec);
+    if (!mode.merges() && !RejectAllowance.of(spec).collects()) {
       return NONE;
     }
     boolean anyway =
-        spec.isOn(Option.DRY_RUN)
+        isCertain(spec)
             || columns.stream().anyMatch(column -> column.type().whyTextOnly().isPresent());
     Sql.Row<Staging> reader =
         row -> new Staging(anyway || row.getBoolean(1), row.getBoolean(2), null);
-    return Sql.first(connection, Catalog.TREE + MAY_REFUSE, reader, table.oid(), table.oid())
+    int events = mode == WriteMode.UPSERT ? 20 : 4;
+    return Sql.first(
+            connection, Catalog.TREE + MAY_REFUSE, reader, table.oid(), events, table.oid())
         .orElse(NONE);
+  }
+
+  /** Whether the load is staged whatever its table is like. */
+  static boolean isCertain(LoadSpec spec) {
+    return spec.isOn(Option.DRY_RUN) || WriteMode.of(spec).merges();
   }
 }

@@ -63,7 +63,7 @@ public record Target(
     for (Column column : columns) {
       encoders.put(column.name(), Encoders.forColumn(connection, column.type(), rules));
     }
-    Staging ofNewTable = new Staging(spec.isOn(Option.DRY_RUN), false, null);
+    Staging ofNewTable = new Staging(Staging.isCertain(spec), false, null);
     return new Target(table, columns, rules, encoders, Map.of(), ofNewTable);
   }
 

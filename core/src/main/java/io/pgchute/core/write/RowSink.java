@@ -27,6 +27,11 @@ public interface RowSink {
    */
   LoadException firstOf(LoadException fault);
 
+  /** How many rows lost to another with their key, once it has finished. Its notes say so. */
+  default long passedOver() {
+    return 0;
+  }
+
   /** The fallbacks that it took, once it has finished. */
   default List<String> notes() {
     return List.of();

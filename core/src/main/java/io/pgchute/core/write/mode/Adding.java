@@ -5,6 +5,7 @@ import io.pgchute.core.write.Mode;
 import io.pgchute.core.write.Premise;
 import io.pgchute.core.write.RowSink;
 import io.pgchute.core.write.index.Rebuild;
+import io.pgchute.core.write.stage.MergeKeys;
 import java.sql.SQLException;
 import java.util.Optional;
 
@@ -25,6 +26,9 @@ public final class Adding implements Mode {
 
   @Override
   public RowSink open() throws SQLException {
+    if (tx.isNew() && tx.mode().merges()) {
+      tx.report().note(new MergeKeys(tx.connection(), tx.table(), tx.spec()).create());
+    }
     Optional<Deletion> deletion = Deletion.of(tx);
     if (deletion.isPresent()) {
       shrinkage = deletion.get().run();

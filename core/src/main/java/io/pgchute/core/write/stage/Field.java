@@ -72,7 +72,12 @@ record Field(
     return fields.stream()
         .filter(field -> field.name().equals(name))
         .findAny()
-        .orElseThrow(() -> new LoadException(ErrorCode.LOCKED, "The table is being altered."));
+        .orElseThrow(Field::altered);
+  }
+
+  /** For catalog rows that do not agree, as a dry run may meet since it locks nothing. */
+  static LoadException altered() {
+    return new LoadException(ErrorCode.LOCKED, "The table is being altered.");
   }
 
   static String collated(String value, @Nullable String collation) {

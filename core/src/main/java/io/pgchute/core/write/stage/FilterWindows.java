@@ -11,6 +11,7 @@ import io.pgchute.core.reject.Reject;
 import io.pgchute.core.result.LoadException;
 import io.pgchute.core.spec.LoadSpec;
 import io.pgchute.core.spec.RejectAllowance;
+import io.pgchute.core.spec.WriteMode;
 import io.pgchute.core.write.CopyStream;
 import io.pgchute.core.write.RowSink;
 import java.nio.ByteBuffer;
@@ -75,6 +76,7 @@ public final class FilterWindows implements RowSink {
   public static boolean suits(Connection connection, Relation table, Staging staging, LoadSpec spec)
       throws SQLException {
     return staging.filter() != null
+        && !WriteMode.of(spec).merges()
         && !RejectAllowance.of(spec).collects()
         && Sql.test(connection, INDEPENDENT_ROWS, table.oid());
   }

@@ -3,6 +3,7 @@ package io.pgchute.core.write.stage;
 import io.pgchute.core.db.Catalog;
 import io.pgchute.core.db.Relation;
 import io.pgchute.core.db.Sql;
+import io.pgchute.core.write.Premise;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
@@ -16,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param scope the condition for a row to be subject to it
  * @param parent the referenced table, as FROM takes it
+ * @param staying the condition for a row of that table to be there when the load's rows arrive
  * @param parentScope the condition for a staged row to land in that table; null if none can
  * @param foreseeable whether a query sees what the server's own check would
  */
@@ -24,6 +26,7 @@ record ForeignKey(
     String table,
     String scope,
     String parent,
+    String staying,
     String parentName,
     @Nullable String parentScope,
     boolean matchFull,
@@ -71,7 +74,14 @@ record ForeignKey(
       """
           .formatted(Comparison.COLUMNS);
 
-  static List<ForeignKey> of(Connection connection, Relation table) throws SQLException {
+  static List<ForeignKey> of(Connection connection, Relation table, Premise premise)
+      throws SQLException {
+    // A partition's key may refer to its root, whose other partitions the mode leaves alone.
+    String staying =
+        premise.staying().equals("true")
+            ? "true"
+            : "(%1$s) or (tableoid <> %2$d::oid and tableoid not in (select relid::oid from pg_catalog.pg_partition_tree(%2$d::oid)))"
+                .formatted(premise.staying(), table.oid());
     Sql.Row<Pair> pair =
         row ->
             new Pair(row.getString(1), row.getString(2), row.getString(3), Comparison.read(row, 4));
@@ -82,6 +92,7 @@ record ForeignKey(
                 row.getString(3),
                 row.getString(4),
                 row.getString(5),
+                row.getString(7) == null ? "true" : staying,
                 row.getString(6),
                 row.getString(7),
                 row.getBoolean(8),
@@ -101,7 +112,7 @@ record ForeignKey(
     String subject = matchFull ? "pg_catalog.num_nonnulls(%s) > 0" : "pg_catalog.num_nulls(%s) = 0";
     return """
         select * from (select %s as n, %s from %s where %s and %s) e
-        where not exists (select from (select %s from %s) held where %s)"""
+        where not exists (select from (select %s from %s where %s) held where %s)"""
         .formatted(
             Stage.PLACE,
             keys(Pair::column),
@@ -110,6 +121,7 @@ record ForeignKey(
             subject.formatted(columns),
             keys(Pair::referenced),
             parent,
+            staying,
             matches());
   }
 

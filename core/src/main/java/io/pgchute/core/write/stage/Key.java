@@ -6,8 +6,8 @@ import io.pgchute.core.db.Sql;
 import io.pgchute.core.result.Text;
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.util.ArrayList;
 import java.util.List;
+import java.util.StringJoiner;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -135,20 +135,31 @@ record Key(
 
   /** The places of the rows that might clash with another of the load. */
   String rivals(Rows rows) {
-    String entries = " from (" + entries(rows.from()) + ") e";
+    return sharers(entries(rows.from()), "n");
+  }
+
+  /** Selects the owner of each entry that might clash with one of another owner. */
+  String sharers(String entries, String owner) {
     if (kind == Kind.EXCLUSION) {
-      return "select n" + entries;
+      return "select " + owner + " from (" + entries + ") e";
     }
     String keys = String.join(", ", names("e"));
-    return "select n from (select n, pg_catalog.count(*) over (partition by %s) as twins%s where %s) c where twins > 1"
-        .formatted(keys, entries, nullsEqual ? "true" : "pg_catalog.num_nulls(" + keys + ") = 0");
+    return """
+        select %1$s from (select %1$s, pg_catalog.min(%1$s) over w < pg_catalog.max(%1$s) over w as shared
+                          from (%2$s) e where %3$s window w as (partition by %4$s)) c where shared"""
+        .formatted(
+            owner, entries, nullsEqual ? "true" : "pg_catalog.num_nulls(" + keys + ") = 0", keys);
+  }
+
+  /** Selects the table's entries as {@code k0, k1} and so on, with other columns beside them. */
+  String held(String beside, String staying) {
+    return "select %s, %s from %s where (%s) and (%s)"
+        .formatted(values(), beside, table, predicate, staying);
   }
 
   /** The verdicts on the rows whose key the table has already. */
   List<String> againstTable(Rows rows, String staying) {
-    String held =
-        "select " + values() + " from " + table + " where (" + predicate + ") and " + staying;
-    return clashes(entries(rows.from()), held, "true", "a row of the table");
+    return clashes(entries(rows.from()), held("true", staying), "true", "a row of the table");
   }
 
   /** The verdicts on those of {@code losers} whose key an earlier one of {@code winners} has. */
@@ -186,36 +197,42 @@ record Key(
             + body;
   }
 
-  private List<String> clashes(String entries, String held, String order, String with) {
-    List<String> mine = names("e");
-    List<String> theirs = names("held");
-    List<String> equal = new ArrayList<>();
-    List<String> alike = new ArrayList<>();
-    for (int i = 0; i < parts.size(); i++) {
-      equal.add(parts.get(i).comparison().of(theirs.get(i), mine.get(i), parts.get(i).collation()));
-      // IS NOT DISTINCT FROM allows only a nested loop; arrays also take NULLs as equal.
-      alike.add(
-          "array[%1$s] = array[%2$s] and (%1$s is null) = (%2$s is null)"
-              .formatted(theirs.get(i), mine.get(i)));
-    }
-    String verdicts = verdict(mine, with) + " from (" + entries + ") e where ";
-    String exists = "exists (select from (" + held + ") held where " + order + " and ";
-    String usual = verdicts + exists + String.join(" and ", equal) + ")";
-    return nullsEqual
-        ? List.of(
-            usual,
-            verdicts
-                + anyNull(mine)
-                + " and "
-                + exists
-                + anyNull(theirs)
-                + " and "
-                + String.join(" and ", alike)
-                + ")")
-        : List.of(usual);
+  /** Creates an index that finds clashes in a table of {@link #entries}, and refuses none. */
+  String indexEntries(String entries) {
+    String elements =
+        IntStream.range(0, parts.size())
+            .mapToObj(i -> "k" + i + " " + parts.get(i).operatorClass())
+            .collect(Collectors.joining(", "));
+    return "create index on " + entries + " using " + method + " (" + elements + ")";
   }
 
-  private String verdict(List<String> values, String with) {
+  /** The entries {@code e} and {@code held} clash if any of these holds. Each can drive a join. */
+  List<String> clashConditions() {
+    List<String> mine = names("e");
+    List<String> theirs = names("held");
+    StringJoiner equal = new StringJoiner(" and ");
+    StringJoiner alike = new StringJoiner(" and ").add(anyNull(mine)).add(anyNull(theirs));
+    for (int i = 0; i < parts.size(); i++) {
+      equal.add(parts.get(i).comparison().of(theirs.get(i), mine.get(i), parts.get(i).collation()));
+      alike.add(alike(theirs.get(i), mine.get(i)));
+    }
+    return nullsEqual ? List.of(equal.toString(), alike.toString()) : List.of(equal.toString());
+  }
+
+  /** IS NOT DISTINCT FROM allows only a nested loop; arrays also take NULLs as equal. */
+  static String alike(String one, String other) {
+    return "array[%1$s] = array[%2$s] and (%1$s is null) = (%2$s is null)".formatted(one, other);
+  }
+
+  private List<String> clashes(String entries, String held, String order, String with) {
+    String query = "select %s from (%s) e where exists (select from (%s) held where %s and %s)";
+    return clashConditions().stream()
+        .map(clash -> query.formatted(verdict(with), entries, held, order, clash))
+        .toList();
+  }
+
+  /** Place, column and reason for the entry {@code e}. */
+  String verdict(String with) {
     String problem =
         kind == Kind.UNIQUE
             ? "duplicate key value violates unique constraint \""
@@ -228,11 +245,11 @@ record Key(
                 part.column() == null
                     ? part.expression().substring(1, part.expression().length() - 1)
                     : part.column());
-    return "select e.n, %s, %s || %s || %s"
+    return "e.n, %s::text as col, %s || %s || %s as reason"
         .formatted(
             Sql.literal(parts.size() == 1 ? parts.get(0).column() : null),
             Sql.literal(problem + name + "\": "),
-            Rule.key(shown, values),
+            Rule.key(shown, names("e")),
             Sql.literal(" conflicts with " + with));
   }
 

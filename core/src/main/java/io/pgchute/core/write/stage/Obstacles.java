@@ -8,12 +8,15 @@ import io.pgchute.core.result.LoadException;
 import io.pgchute.core.result.Text;
 import io.pgchute.core.spec.LoadSpec;
 import io.pgchute.core.spec.Option;
+import io.pgchute.core.spec.RejectAllowance;
+import io.pgchute.core.spec.WriteMode;
 import java.sql.Connection;
 import java.sql.SQLException;
 
 /** Refuses, before any row is read, a load that staging would get wrong or could not finish. */
 final class Obstacles {
-  // COPY ignores rules and INSERT obeys them. Event 3 is INSERT, and bit 64 is "instead of".
+  // COPY ignores rules and INSERT obeys them. Event 2 is UPDATE and 3 INSERT, and bit 64 is
+  // "instead of".
   private static final String FIND =
       Catalog.TREE
           + """
@@ -27,7 +30,7 @@ final class Obstacles {
               select from pg_catalog.pg_trigger where tgrelid = t.oid and tgtype & 68 = 68)
               then 'view'
             when exists (select from pg_catalog.pg_rewrite
-                         where ev_class = t.oid and ev_type = '3' and ev_enabled <> 'D')
+                         where ev_class = t.oid and ev_type::text ~ ? and ev_enabled <> 'D')
               then 'rule'
             when exists (select from tree join pg_catalog.pg_class c using (oid)
                          where c.relkind = 'f') then 'foreign'
@@ -39,11 +42,15 @@ final class Obstacles {
 
   static void check(Connection connection, Relation table, LoadSpec spec) throws SQLException {
     boolean dryRun = spec.isOn(Option.DRY_RUN);
-    String option =
-        dryRun ? "--dry-run" : spec.find(Option.FILTER).isPresent() ? "--filter" : "--max-rejects";
+    WriteMode mode = WriteMode.of(spec);
+    String option = cause(spec);
     String name = table.name().toString();
-    String found = Sql.first(connection, FIND, row -> row.getString(1), table.oid()).orElseThrow();
+    String events = mode == WriteMode.UPSERT ? "[23]" : "3";
+    String found =
+        Sql.first(connection, FIND, row -> row.getString(1), table.oid(), events).orElseThrow();
     String without = " Load without " + option + ".";
+    // Only these modes are sure to be staged in the load that a dry run stands for.
+    boolean stores = !dryRun || mode.merges();
     switch (found) {
       case "temp" ->
           throw forbidden(
@@ -55,17 +62,20 @@ final class Obstacles {
           throw forbidden("Row security applies to the role on " + name + ", so COPY refuses it.");
       case "view" -> throw unfit("The view " + name + " has no INSTEAD OF INSERT trigger.");
       case "rule" -> {
-        if (!dryRun) {
+        if (stores) {
           throw unfit(
               name
-                  + " has a rule on INSERT, which COPY ignores and "
+                  + (mode == WriteMode.UPSERT
+                      ? " has a rule on INSERT or UPDATE"
+                      : " has a rule on INSERT")
+                  + ", which COPY ignores and "
                   + option
                   + " would fire."
                   + without);
         }
       }
       case "foreign" -> {
-        if (!dryRun) {
+        if (stores) {
           throw unfit(
               name
                   + " stores rows in a foreign table, where a failed try might not be undone."
@@ -78,18 +88,36 @@ final class Obstacles {
 
   /** A dry run inserts nothing, so it has to ask. */
   static void checkColumns(Connection connection, Relation table, Stage stage) throws SQLException {
-    String sql = "select pg_catalog.has_column_privilege(?::oid, ?::text, 'INSERT')";
     for (Field field : stage.fields()) {
-      if (!stage.gives(field).equals("false")
-          && !Sql.test(connection, sql, table.oid(), field.name())) {
-        throw forbidden(
-            "The role needs INSERT on column "
-                + Text.quoted(field.name())
-                + " of "
-                + table.name()
-                + ".");
+      if (!stage.gives(field).equals("false")) {
+        demand(connection, table, field, "INSERT", "The role");
       }
     }
+  }
+
+  /** Throws unless the role has that right on the column. The message starts with {@code who}. */
+  static void demand(Connection connection, Relation table, Field field, String right, String who)
+      throws SQLException {
+    String sql = "select pg_catalog.has_column_privilege(?::oid, ?::text, ?)";
+    if (!Sql.test(connection, sql, table.oid(), field.name(), right)) {
+      throw forbidden(
+          "%s needs %s on column %s of %s."
+              .formatted(who, right, Text.quoted(field.name()), table.name()));
+    }
+  }
+
+  /** The option that makes this load a staged one. */
+  private static String cause(LoadSpec spec) {
+    WriteMode mode = WriteMode.of(spec);
+    if (!mode.merges() && spec.isOn(Option.DRY_RUN)) {
+      return "--dry-run";
+    }
+    if (!mode.merges() && spec.find(Option.FILTER).isPresent()) {
+      return "--filter";
+    }
+    return !mode.merges() && RejectAllowance.of(spec).collects()
+        ? "--max-rejects"
+        : "--mode " + mode.label();
   }
 
   private static LoadException forbidden(String message) {

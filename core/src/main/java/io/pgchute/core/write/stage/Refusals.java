@@ -26,7 +26,7 @@ final class Refusals {
       pg_catalog.convert_to(reason, case pg_catalog.getdatabaseencoding()
                                     when 'SQL_ASCII' then 'SQL_ASCII' else 'UTF8' end::name)""";
 
-  private static final String REFUSED = "pg_temp.pgchute_refused";
+  static final String REFUSED = "pg_temp.pgchute_refused";
   private static final int FETCH_BYTES = 4 << 20;
   private static final int REASON_BYTES = 2048;
 
@@ -68,6 +68,15 @@ final class Refusals {
   /** Takes the rows that have a verdict off the stage. */
   void settle(Stage stage) throws SQLException {
     server.execute(SETTLE.formatted(VERDICTS, stage.name(), Stage.PLACE, Stage.RECORD, REFUSED));
+  }
+
+  /** The same, unless there is no verdict. Says whether there was one. */
+  boolean settleAny(Stage stage) throws SQLException {
+    boolean any = server.number("select pg_catalog.count(*) from " + VERDICTS) > 0;
+    if (any) {
+      settle(stage);
+    }
+    return any;
   }
 
   long count() throws SQLException {

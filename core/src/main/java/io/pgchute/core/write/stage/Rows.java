@@ -1,5 +1,6 @@
 package io.pgchute.core.write.stage;
 
+import io.pgchute.core.write.Premise;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
@@ -16,17 +17,34 @@ import org.jspecify.annotations.Nullable;
 record Rows(Stage stage, String query, List<Field> known) {
   static final String ALIAS = "\"pgchute row\"";
 
-  static Rows of(Server server, Stage stage) throws SQLException {
+  /** With a key, a row that matches one of the table has that row's values in place of defaults. */
+  static Rows of(Server server, Stage stage, @Nullable MergeKey key, Premise premise)
+      throws SQLException {
     List<Field> known = new ArrayList<>();
+    List<Field> kept = new ArrayList<>();
     StringBuilder given = new StringBuilder("select " + Stage.PLACE);
     for (Field field : stage.fields()) {
       String value = field.kind() == Field.Kind.GIVEN ? value(server, stage, field) : null;
+      String keeps = key == null ? "false" : key.keeps(field, stage.gives(field));
+      if (value != null && key != null && !keeps.equals("false")) {
+        if (!key.readable().contains(field)) {
+          continue;
+        }
+        kept.add(field);
+        value =
+            "case when %s then %s::%s else %s end"
+                .formatted(keeps, MergeKey.ofHeld(field), field.type().loose(), value);
+      }
       if (value != null) {
         given.append(", ").append(field.holding(value));
         known.add(field);
       }
     }
-    String from = " from (" + given + " from " + stage.name() + ") " + ALIAS;
+    String joined =
+        key == null || kept.isEmpty()
+            ? ""
+            : " s left join " + key.held(kept, premise) + " on " + key.matchesHeld();
+    String from = " from (" + given + " from " + stage.name() + joined + ") " + ALIAS;
     StringBuilder all = new StringBuilder("select *");
     for (Field field : stage.fields()) {
       String expression = field.kind() == Field.Kind.GIVEN ? null : field.expression();

@@ -1,6 +1,8 @@
 package io.pgchute.core.write.stage;
 
+import io.pgchute.core.db.Sql;
 import io.pgchute.core.result.Text;
+import io.pgchute.core.write.Premise;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -31,20 +33,15 @@ final class Screen {
   private @Nullable Contest contest;
 
   Screen(
-      Server server,
-      Refusals refusals,
-      Sifter sifter,
-      TableFacts table,
-      Stage stage,
-      boolean dryRun)
+      Server server, Refusals refusals, Sifter sifter, TableFacts table, Rows rows, boolean dryRun)
       throws SQLException {
     this.server = server;
     this.refusals = refusals;
     this.sifter = sifter;
     this.table = table;
     this.dryRun = dryRun;
-    this.rows = Rows.of(server, stage);
-    this.foreignKeys = ForeignKey.of(server.connection(), table.relation());
+    this.rows = rows;
+    this.foreignKeys = ForeignKey.of(server.connection(), table.relation(), table.premise());
     List<ForeignKey> own = new ArrayList<>();
     for (ForeignKey key : foreignKeys) {
       if (key.refersToItself() && isReadable(key) && server.canRun(key.offered(rows))) {
@@ -60,13 +57,22 @@ final class Screen {
     }
   }
 
-  /** Refuses the rows that are bad whatever becomes of the others. */
+  /** Refuses the rows that are bad whatever else the table and the load hold. */
   void refuseAlone() throws SQLException {
     Connection connection = server.connection();
     List<Rule> rules = new ArrayList<>();
     // A row finds its partition before that partition's triggers see it.
     if (table.isForeseeable() || (table.kind() == 'p' && !table.actsBefore())) {
       rules.addAll(RowRules.partition(connection, table));
+    }
+    Premise premise = table.premise();
+    if (!premise.barred().equals("false")) {
+      rules.add(
+          new Rule(
+              "the rows that the mode refuses",
+              "(" + premise.barred() + ")",
+              null,
+              Sql.literal(premise.whyBarred())));
     }
     if (table.isForeseeable()) {
       rules.addAll(computedColumns());
@@ -81,9 +87,48 @@ final class Screen {
       chooseKeys(usable);
     }
     sifter.apply(usable, rows.stage(), rows.from(), dryRun);
-    if (table.isForeseeable()) {
-      lookUp();
+  }
+
+  /** For rows that are only ever inserted: refuses those that the table's rows rule out. */
+  void lookUp() throws SQLException {
+    String staying = table.premise().staying();
+    for (Key key : staying.equals("false") ? List.<Key>of() : rivalling()) {
+      for (String verdicts : key.againstTable(rows, staying)) {
+        refuseOrLeave(key.readable() && server.canRun(verdicts), verdicts, key.name());
+      }
     }
+    refuseWanting();
+    if (!rivalling().isEmpty()) {
+      contest =
+          new Contest(
+              server,
+              refusals,
+              rows,
+              rivalling(),
+              trustsOrphans ? orphans : new Orphans(server, rows, List.of()));
+    }
+  }
+
+  /** Refuses the rows that refer to one that is not there. */
+  void refuseWanting() throws SQLException {
+    for (ForeignKey key : foreignKeys) {
+      if (table.isForeseeable() && !key.refersToItself()) {
+        String verdicts = "select " + key.verdict() + " from (" + key.wanting(rows) + ") e";
+        refuseOrLeave(isBeyondTriggers(key) && isReadable(key), verdicts, key.name());
+      }
+    }
+    refuseOrphans();
+  }
+
+  /** For rows that are matched by a key: what judges them by the other keys. */
+  Clashes clashes(MergeKey matching) throws SQLException {
+    Clashes clashes = new Clashes(server, refusals, rows, matching, table.premise());
+    for (Key key : rivalling()) {
+      if (!key.equals(matching.index()) && !clashes.add(key)) {
+        unchecked.add(Text.quoted(key.name()));
+      }
+    }
+    return clashes;
   }
 
   /** Refuses the rows that lose to others, which holds only if those are then stored. */
@@ -93,11 +138,14 @@ final class Screen {
     }
   }
 
-  /** Looks for orphans again, after the server has refused more rows. */
-  void refuseOrphans() throws SQLException {
-    for (int i = 0; i < GENERATIONS && trustsOrphans && orphans.find(); i++) {
+  /** Looks for orphans again, after more rows were refused, and says whether it found any. */
+  boolean refuseOrphans() throws SQLException {
+    int generations = 0;
+    while (generations < GENERATIONS && trustsOrphans && orphans.find()) {
       refusals.refuse(rows.stage(), "table " + Orphans.TABLE);
+      generations++;
     }
+    return generations > 0;
   }
 
   /** A condition: whether the sifter's run has a row that lacks its parent, triggers aside. */
@@ -154,29 +202,8 @@ final class Screen {
     }
   }
 
-  private void lookUp() throws SQLException {
-    List<Key> rivalling = keys.stream().filter(key -> key.kind() != Key.Kind.PLAIN).toList();
-    for (Key key : rivalling) {
-      for (String verdicts : key.againstTable(rows, table.premise().staying())) {
-        refuseOrLeave(key.readable() && server.canRun(verdicts), verdicts, key.name());
-      }
-    }
-    for (ForeignKey key : foreignKeys) {
-      if (!key.refersToItself()) {
-        String verdicts = "select " + key.verdict() + " from (" + key.wanting(rows) + ") e";
-        refuseOrLeave(isBeyondTriggers(key) && isReadable(key), verdicts, key.name());
-      }
-    }
-    refuseOrphans();
-    if (!rivalling.isEmpty()) {
-      contest =
-          new Contest(
-              server,
-              refusals,
-              rows,
-              rivalling,
-              trustsOrphans ? orphans : new Orphans(server, rows, List.of()));
-    }
+  private List<Key> rivalling() {
+    return keys.stream().filter(key -> key.kind() != Key.Kind.PLAIN).toList();
   }
 
   private void refuseOrLeave(boolean possible, String verdicts, String name) throws SQLException {

@@ -48,7 +48,7 @@ final class Sifter {
               {statements}
               pgchute_done := pgchute_done + pgchute_run;
               pgchute_from := pgchute_to + 1;
-              pgchute_size := 2 * pgchute_tried;
+              pgchute_size := {growth} * pgchute_tried;
             exception when others or assert_failure then
               if sqlstate ~ '^{foreign}$' then raise; end if;
               get stacked diagnostics pgchute_detail = pg_exception_detail,
@@ -56,7 +56,7 @@ final class Sifter {
                 pgchute_table = table_name, pgchute_schema = schema_name;
               if {excused} then
                 pgchute_from := pgchute_to + 1;
-                pgchute_size := 2 * pgchute_tried;
+                pgchute_size := {growth} * pgchute_tried;
               elsif pgchute_tried > 1 then
                 pgchute_size := pgchute_tried / 2;
               else
@@ -128,15 +128,14 @@ final class Sifter {
       run(
           Job.overAll(stage, readOnly, range -> insert + Rule.firstBroken(rules, rows, range)),
           Long.MAX_VALUE);
-      if (server.number("select pg_catalog.count(*) from " + Refusals.VERDICTS) > 0) {
-        refusals.settle(stage);
-      }
+      refusals.settleAny(stage);
     }
   }
 
   /** As {@link #run}, for a job that has just failed as a whole. Returns the rows written. */
   long sift(Job job, SQLException cause, long most) throws SQLException {
-    execute(job, cause, most, false, "false");
+    remember(cause);
+    execute(job, 2, most, false, "false");
     return server.number("select pg_catalog.current_setting('pgchute.sifted')::bigint");
   }
 
@@ -147,14 +146,23 @@ final class Sifter {
    *     failed run is passed over
    */
   void rehearse(Job job, SQLException cause, long most, String excused) throws SQLException {
-    execute(job, cause, most, true, excused);
+    remember(cause);
+    execute(job, 2, most, true, excused);
   }
 
-  private void execute(Job job, SQLException cause, long most, boolean rehearsal, String excused)
-      throws SQLException {
+  /** Runs the job on one row at a time, in file order, and refuses those that it cannot take. */
+  void oneByOne(Job job, long most) throws SQLException {
+    execute(job, 1, most, false, "false");
+  }
+
+  private void remember(SQLException cause) {
     if (firstCause == null) {
       firstCause = SqlErrors.translate(cause).problem().message();
     }
+  }
+
+  private void execute(Job job, int growth, long most, boolean rehearsal, String excused)
+      throws SQLException {
     job.stage().index();
     Map<String, String> blanks =
         Map.of(
@@ -176,11 +184,11 @@ final class Sifter {
             excused,
             "rehearsal",
             String.valueOf(rehearsal),
-            "keep",
-            KEEP);
+            "growth",
+            String.valueOf(growth));
     String block =
         BLANK
-            .matcher(BLOCK)
+            .matcher(BLOCK.replace("{keep}", KEEP))
             .replaceAll(blank -> Matcher.quoteReplacement(blanks.get(blank.group(1))));
     server.execute("do " + Sql.literal(block));
     refusals.settle(job.stage());

@@ -80,6 +80,16 @@ final class Stage {
     }
   }
 
+  /** Moves the rows whose places the query selects to a stage of their own. */
+  Stage split(String otherName, String places) throws SQLException {
+    Stage other = new Stage(server, otherName, fields);
+    other.segments.addAll(segments);
+    server.execute(
+        "with moved as (delete from %s where %s in (%s) returning *) insert into %s table moved"
+            .formatted(name, PLACE, places, other.name));
+    return other;
+  }
+
   /** Lets runs of rows be read by place. */
   void index() throws SQLException {
     if (!indexed) {

@@ -10,9 +10,11 @@ import io.pgchute.core.plan.Staging;
 import io.pgchute.core.reject.Reject;
 import io.pgchute.core.result.ErrorCode;
 import io.pgchute.core.result.LoadException;
+import io.pgchute.core.result.Text;
 import io.pgchute.core.spec.LoadSpec;
 import io.pgchute.core.spec.Option;
 import io.pgchute.core.spec.RejectAllowance;
+import io.pgchute.core.spec.WriteMode;
 import io.pgchute.core.write.Premise;
 import io.pgchute.core.write.RowSink;
 import java.sql.Connection;
@@ -36,6 +38,8 @@ public final class StagingSink implements RowSink {
   private final boolean collects;
   private final List<Field> columns;
   private final @Nullable FilterCall call;
+  private final MergeKeys keys;
+  private final @Nullable MergeKey key;
   private final Stage stage;
   private final Refusals refusals;
   private final StageCopy copy;
@@ -43,6 +47,7 @@ public final class StagingSink implements RowSink {
   private final List<String> notes = new ArrayList<>();
   private List<Field> given = List.of();
   private long lastPlace;
+  private long passedOver;
 
   /** Throws a {@code LoadException} if this role cannot stage a load into that table. */
   public StagingSink(Connection connection, Relation table, Staging staging, LoadSpec spec)
@@ -63,6 +68,11 @@ public final class StagingSink implements RowSink {
     this.collects = RejectAllowance.of(spec).collects();
     this.columns = Field.columnsOf(connection, table);
     this.call = filter == null ? null : new FilterCall(filter, table.name(), columns);
+    this.keys = new MergeKeys(connection, table, spec);
+    this.key = WriteMode.of(spec).merges() ? keys.find(columns) : null;
+    if (key != null && call != null) {
+      keys.check(key, call.filled(), "the filter");
+    }
     this.stage =
         new Stage(
             server,
@@ -74,6 +84,14 @@ public final class StagingSink implements RowSink {
 
   @Override
   public void write(Plan plan, Batch batch) throws SQLException {
+    if (key != null
+        && call == null
+        && batch.chunk().sequence() == 0
+        && !stage.fieldsOf(plan).equals(given)) {
+      // No query can run during a COPY.
+      copy.flush();
+      keys.check(key, stage.fieldsOf(plan), Text.printable(plan.head().name()));
+    }
     if (batch.rows() == 0) {
       return;
     }
@@ -114,12 +132,18 @@ public final class StagingSink implements RowSink {
     return List.copyOf(notes);
   }
 
+  @Override
+  public long passedOver() {
+    return passedOver;
+  }
+
   private long unstage(long most) throws SQLException {
-    Unstaging unstaging = new Unstaging(server, refusals, table, premise, dryRun);
+    Unstaging unstaging = new Unstaging(server, refusals, table, premise, key, dryRun);
     try {
       long stored =
           call == null ? unstaging.storeGood(stage, most) : storeFiltered(unstaging, call, most);
       notes.addAll(unstaging.notes());
+      passedOver = unstaging.passedOver();
       return stored;
     } catch (SQLException e) {
       if (dryRun && READ_ONLY.equals(e.getSQLState())) {
@@ -135,7 +159,7 @@ public final class StagingSink implements RowSink {
       throws SQLException {
     filter.prepare(server, stage);
     long stored =
-        collects
+        collects || key != null || !premise.equals(Premise.AS_IT_IS)
             ? unstaging.storeGood(unstaging.filter(stage, filter, columns, most), most)
             : unstaging.storeAll(stage, filter);
     filter.release(server);

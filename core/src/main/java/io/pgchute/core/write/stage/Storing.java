@@ -6,6 +6,7 @@ import io.pgchute.core.db.Relation;
 import io.pgchute.core.db.Sql;
 import io.pgchute.core.result.ErrorCode;
 import io.pgchute.core.result.LoadException;
+import io.pgchute.core.write.Premise;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
@@ -68,7 +69,7 @@ final class Storing {
   /** A missing parent counts against a row only if the whole stage lacks it too. */
   private String parentMayComeLater() throws SQLException {
     List<ForeignKey> own =
-        ForeignKey.of(server.connection(), table).stream()
+        ForeignKey.of(server.connection(), table, Premise.AS_IT_IS).stream()
             .filter(ForeignKey::refersToItself)
             .toList();
     if (own.isEmpty()) {

@@ -39,7 +39,8 @@ record TableFacts(
       g.tgenabled in ('A', case pg_catalog.current_setting('session_replication_role')
                            when 'replica' then 'R' else 'O' end::"char")""";
 
-  // Bits of tgtype: 1 for each row, 2 before, 4 insert, 64 instead of. A constraint trigger that
+  // Bits of tgtype: 1 for each row, 2 before, 4 insert, 16 update, 64 instead of. A constraint
+  // trigger that
   // waits for the commit cannot be blamed on a row, so it is not among the deferred constraints.
   // Nor is one with a namesake that cannot be deferred, since SET CONSTRAINTS would refuse the
   // name.
@@ -47,7 +48,7 @@ record TableFacts(
       Catalog.TREE
           + """
           , triggers as (select g.tgtype from tree join pg_catalog.pg_trigger g on g.tgrelid = tree.oid
-                         where g.tgtype & 4 = 4 and not g.tgisinternal and %s)
+                         where g.tgtype & ? <> 0 and not g.tgisinternal and %s)
           select t.relkind,
                  exists (select from triggers where tgtype & 1 = 1 and tgtype & 66 <> 0),
                  exists (select from triggers where tgtype & 3 = 2),
@@ -65,7 +66,7 @@ record TableFacts(
           """
               .formatted(FIRES);
 
-  static TableFacts read(Connection connection, Relation table, Premise premise)
+  static TableFacts read(Connection connection, Relation table, Premise premise, boolean updates)
       throws SQLException {
     Sql.Row<TableFacts> reader =
         row ->
@@ -78,7 +79,7 @@ record TableFacts(
                 row.getBoolean(4),
                 row.getBoolean(5),
                 row.getString(6));
-    return Sql.first(connection, FACTS, reader, table.oid()).orElseThrow();
+    return Sql.first(connection, FACTS, reader, table.oid(), updates ? 20 : 4).orElseThrow();
   }
 
   /** A condition: whether the stored expression calls a volatile function. */

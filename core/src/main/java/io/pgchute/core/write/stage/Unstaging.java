@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /** Takes a full stage to the table, or in a dry run to a stand-in for it. */
 final class Unstaging {
@@ -23,17 +24,27 @@ final class Unstaging {
   private final Refusals refusals;
   private final Sifter sifter;
   private final TableFacts table;
+  private final @Nullable MergeKey key;
   private final boolean dryRun;
   private final List<String> unchecked = new ArrayList<>();
+  private @Nullable Merge merge;
 
-  Unstaging(Server server, Refusals refusals, Relation relation, Premise premise, boolean dryRun)
+  Unstaging(
+      Server server,
+      Refusals refusals,
+      Relation relation,
+      Premise premise,
+      @Nullable MergeKey key,
+      boolean dryRun)
       throws SQLException {
     this.server = server;
     this.refusals = refusals;
     this.sifter = new Sifter(server, refusals);
+    this.key = key;
     this.dryRun = dryRun;
     server.execute(SETTINGS);
-    this.table = TableFacts.read(server.connection(), relation, premise);
+    this.table =
+        TableFacts.read(server.connection(), relation, premise, key != null && key.updates());
   }
 
   /** With no allowance nothing is screened, so a filter's results go straight to the table. */
@@ -64,17 +75,33 @@ final class Unstaging {
 
   /** Refuses the bad rows, and returns how many of the others are stored, or would be. */
   long storeGood(Stage stage, long most) throws SQLException {
-    server.execute("analyze " + stage.name() + " (" + Stage.PLACE + ")");
+    String joining = key == null ? Stage.PLACE : Stage.PLACE + ", " + key.slots();
+    server.execute("analyze " + stage.name() + " (" + joining + ")");
     sifter.apply(stage.domainRules(), stage, stage.name(), dryRun);
-    Screen screen = new Screen(server, refusals, sifter, table, stage, dryRun);
+    Rows rows = Rows.of(server, stage, key, table.premise());
+    Screen screen = new Screen(server, refusals, sifter, table, rows, dryRun);
     screen.refuseAlone();
-    Job job = dryRun ? trial(stage, screen.standIn()) : insertion(stage);
+    Job trial = dryRun ? trial(stage, screen.standIn()) : null;
+    long stored;
+    if (key == null) {
+      screen.lookUp();
+      Storing storing = new Storing(server, refusals, sifter, table.relation(), screen);
+      stored = storing.run(trial == null ? insertion(stage) : trial, most);
+    } else {
+      merge = new Merge(server, refusals, sifter, table, key, stage);
+      stored = merge.run(screen, trial, most);
+    }
     unchecked.addAll(screen.unchecked());
-    return new Storing(server, refusals, sifter, table.relation(), screen).run(job, most);
+    return stored;
+  }
+
+  /** The rows that lost to another with their key. */
+  long passedOver() {
+    return merge == null ? 0 : merge.passedOver();
   }
 
   List<String> notes() {
-    List<String> notes = new ArrayList<>();
+    List<String> notes = new ArrayList<>(merge == null ? List.of() : merge.notes(dryRun));
     List<String> left = new ArrayList<>(unchecked);
     if (!table.isForeseeable()) {
       left.add(0, "the constraints, since a trigger or another table gets the rows first");

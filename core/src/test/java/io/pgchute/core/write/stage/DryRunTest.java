@@ -4,12 +4,16 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.pgchute.core.result.ErrorCode;
 import io.pgchute.core.result.LoadState;
+import io.pgchute.core.result.RowCounts;
 import io.pgchute.core.write.WithTable;
 import java.nio.charset.StandardCharsets;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.List;
 import java.util.UUID;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class DryRunTest extends WithTable {
   @Test
@@ -53,6 +57,8 @@ class DryRunTest extends WithTable {
                   + turn
                   + ")");
       assertThat(load("id\n1\n1\n", DRY, "lock-timeout=50ms").places()).containsExactly("3 id");
+      assertThat(load("id\n1\n1\n", DRY, "mode=upsert", "lock-timeout=50ms").result().rows())
+          .isEqualTo(new RowCounts(1, 0, 1));
     }
   }
 
@@ -63,5 +69,45 @@ class DryRunTest extends WithTable {
     DB.execute("grant insert (a) on t to " + LOADER.name());
     assertThat(load("a,b\n1,2\n", DRY).failure(ErrorCode.NOT_ALLOWED)).contains("column \"b\"");
     assertThat(load("a\n1\n", DRY).places()).isEmpty();
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "mode=append, mode=append, 2 id;3 v;4 id",
+    "mode=replace, mode=replace, 5 up;6 up",
+    "mode=append, delete-matching=v=a, 4 id",
+    "mode=upsert, mode=upsert, ''",
+    "mode=upsert, delete-matching=v=c, 6 up",
+    "mode=ignore, mode=ignore, 3 v",
+    "mode=ignore, delete-matching=v=a, ''"
+  })
+  void findsWhatTheModeWouldFind(String mode, String option, String places) {
+    own(
+        """
+        create table t (id int primary key, v text unique, up int references t);
+        insert into t values (1, 'a', null), (2, 'b', null), (3, 'c', null), (4, 'd', null)""");
+    List<String> before = rows();
+    String text = "id,v,up\n1,x,\n5,a,\n2,y,\n6,z,4\n7,w,3\n";
+
+    Outcome dry = load(text, mode, option, DRY);
+    assertThat(rows()).isEqualTo(before);
+    Outcome real = load(text, mode, option, ALL);
+
+    assertThat(String.join(";", dry.places())).isEqualTo(places);
+    assertThat(real.places()).isEqualTo(dry.places());
+    assertThat(real.result().rows()).isEqualTo(dry.result().rows());
+    assertThat(dry.notes() + real.notes()).doesNotContain("in runs");
+  }
+
+  @Test
+  void aReplacedPartitionMayStillReferToTheOthers() {
+    own(
+        """
+        create table whole (id int primary key, up int references whole) partition by range (id);
+        create table t partition of whole for values from (0) to (10);
+        create table rest partition of whole default; insert into whole values (1, null), (11, null)""");
+
+    assertThat(load("id,up\n2,11\n3,1\n", "delete-matching=id=1", DRY).places())
+        .containsExactly("3 up");
   }
 }
