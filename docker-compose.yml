@@ -16,6 +16,8 @@ x-patience: &patience
 services:
   postgres:
     image: postgres:18
+    # Appending on several lanes takes a prepared transaction for each.
+    command: [postgres, -c, max_prepared_transactions=16]
     environment:
       POSTGRES_DB: warehouse
       POSTGRES_PASSWORD: ${POSTGRES_PASSWORD:-postgres}

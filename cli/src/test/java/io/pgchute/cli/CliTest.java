@@ -84,6 +84,7 @@ class CliTest {
           watch in --ready soon                       | --ready must be quiet or marker or rename
           watch in --quiet-period 5x                  | --quiet-period must be a duration
           status 1-2-3-4-5                            | not a load id
+          status --kafka k:1                          | LOAD_ID is missing
           replay 0b9c2f6e-5a1d-4c3b-9e7f-2d8a6b4c1e05 | Add --kafka
           serve                                       | --inbox is missing
           serve --inbox .                             | is in the inbox

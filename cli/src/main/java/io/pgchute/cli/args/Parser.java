@@ -99,12 +99,13 @@ public final class Parser {
 
   private void checkCount(List<String> operands) {
     String operand = syntax.operand();
-    int least = operand.isEmpty() ? 0 : 1;
+    int most = operand.isEmpty() ? 0 : 1;
+    int least = operand.startsWith("[") ? 0 : most;
     if (operands.size() < least) {
       throw refusal(operand.replace("...", "") + " is missing.");
     }
-    if (operands.size() > least && !operand.endsWith("...")) {
-      throw refusal("There is one argument too many: \"" + operands.get(least) + "\".");
+    if (operands.size() > most && !operand.endsWith("...")) {
+      throw refusal("There is one argument too many: \"" + operands.get(most) + "\".");
     }
   }
 

@@ -7,7 +7,7 @@ import java.util.List;
  *
  * @param synopsis what follows the command's name in the usage line
  * @param operand the placeholder for the arguments that are not options: empty when it takes none,
- *     and ending in "..." when it takes several
+ *     in brackets when it may be left out, and ending in "..." when it takes several
  */
 public record Syntax(
     String synopsis, String operand, String description, String example, List<Section> sections) {}

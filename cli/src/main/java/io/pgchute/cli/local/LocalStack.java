@@ -120,9 +120,9 @@ public final class LocalStack implements AutoCloseable {
   }
 
   private Connection startPostgres() {
-    // The default forces a checkpoint in the middle of any load of a gigabyte.
-    EmbeddedPostgres postgres =
-        EmbeddedPostgres.start(data.resolve("postgres"), Map.of("max_wal_size", "4GB"));
+    // The defaults force a checkpoint in the middle of any load of a gigabyte, and bar lanes.
+    Map<String, String> tuning = Map.of("max_wal_size", "4GB", "max_prepared_transactions", "100");
+    EmbeddedPostgres postgres = EmbeddedPostgres.start(data.resolve("postgres"), tuning);
     closers.push(postgres::close);
     Path passwords =
         data.writePrivately(

@@ -12,8 +12,8 @@ final class Sink {
   private Sink() {}
 
   /**
-   * A connector that allows every table, mode and function: whoever can reach the stack is on this
-   * machine.
+   * A connector that allows every table, mode, function and number of lanes: whoever can reach the
+   * stack is on this machine.
    *
    * @param connection a reference to the connection string, so that no password is in the settings
    */
@@ -28,6 +28,7 @@ final class Sink {
     sink.put("tables.allowed", "*.*");
     sink.put("modes.allowed", "*");
     sink.put("functions.allowed", "*");
+    sink.put("lanes.max", "1024");
     start.ifPresent(from -> sink.put("start.from", from.name().toLowerCase(Locale.ROOT)));
     kafka.client().forEach((key, value) -> sink.put("kafka." + key, value));
     for (String part : List.of("key", "value", "header")) {

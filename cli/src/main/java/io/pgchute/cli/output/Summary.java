@@ -81,7 +81,7 @@ public final class Summary {
 
   /** Even --quiet must not hide that a rerun would load again, or that a file may be misread. */
   static boolean isWarning(String note) {
-    return Stream.of("No ledger", "Dropped an index.", "Could not move sequence")
+    return Stream.of("No ledger", "Leftover", "Dropped an index.", "Could not move sequence")
             .anyMatch(note::startsWith)
         || Stream.of("needs --header skip.", "--format text.", "needs --decimal-comma.")
             .anyMatch(note::endsWith);
@@ -103,9 +103,13 @@ public final class Summary {
     if (!profile.chunksByParser().isEmpty()) {
       lines.add("  Chunks by parser: " + parsers(profile));
     }
+    if (profile.lanes() > 1) {
+      lines.add("  Lanes: " + profile.lanes());
+    }
     if (!profile.bottleneck().isEmpty()) {
       lines.add("  Bottleneck: " + profile.bottleneck());
     }
+    profile.advice().ifPresent(advice -> lines.add("  " + advice));
     return lines;
   }
 

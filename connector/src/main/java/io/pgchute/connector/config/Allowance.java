@@ -23,13 +23,19 @@ public final class Allowance {
   private final List<NamePattern> tables;
   private final List<String> modes;
   private final List<NamePattern> functions;
+  private final int lanes;
 
   Allowance(
-      String connector, List<NamePattern> tables, List<String> modes, List<NamePattern> functions) {
+      String connector,
+      List<NamePattern> tables,
+      List<String> modes,
+      List<NamePattern> functions,
+      int lanes) {
     this.connector = connector;
     this.tables = tables;
     this.modes = modes;
     this.functions = functions;
+    this.lanes = lanes;
   }
 
   /** It judges what a name resolves to, so no spelling gets around a list. */
@@ -53,6 +59,11 @@ public final class Allowance {
         if (functions.stream().noneMatch(pattern -> pattern.matches(function))) {
           throw refusal("function " + function, SinkKeys.FUNCTIONS);
         }
+      }
+
+      @Override
+      public int mostLanes() {
+        return lanes;
       }
     };
   }

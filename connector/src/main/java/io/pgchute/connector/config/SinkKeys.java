@@ -20,6 +20,7 @@ public final class SinkKeys {
   static final String START_FROM = "start.from";
   static final String COPY_OF = "copy.of";
   static final String MAX_LOADS = "loads.max";
+  static final String MAX_LANES = "lanes.max";
   static final String BATCH_WAIT = "batch.wait.ms";
 
   /** Connect's own key for the connector's name. */
@@ -28,7 +29,7 @@ public final class SinkKeys {
   private SinkKeys() {}
 
   public static ConfigDef definition() {
-    return limits(connections(new ConfigDef()));
+    return pace(limits(connections(new ConfigDef())));
   }
 
   private static ConfigDef connections(ConfigDef keys) {
@@ -102,14 +103,24 @@ public final class SinkKeys {
             List.of(),
             Importance.LOW,
             "Other connectors whose loads this one applies too. It is needed for a copy of a"
-                + " database whose publishers name their connector.")
-        .define(
+                + " database whose publishers name their connector.");
+  }
+
+  private static ConfigDef pace(ConfigDef keys) {
+    return keys.define(
             MAX_LOADS,
             ConfigDef.Type.INT,
             4,
             ConfigDef.Range.between(1, 256),
             Importance.LOW,
             "How many loads, each into a different table, are written at once.")
+        .define(
+            MAX_LANES,
+            ConfigDef.Type.INT,
+            4,
+            ConfigDef.Range.between(1, 1024),
+            Importance.LOW,
+            "How many lanes a load may have. One that asks for more gets this many, with a note.")
         .define(
             BATCH_WAIT,
             ConfigDef.Type.INT,

@@ -47,7 +47,8 @@ public record SinkSettings(
             name,
             patterns(config.getList(SinkKeys.TABLES)),
             config.getList(SinkKeys.MODES),
-            patterns(config.getList(SinkKeys.FUNCTIONS))),
+            patterns(config.getList(SinkKeys.FUNCTIONS)),
+            config.getInt(SinkKeys.MAX_LANES)),
         Optional.ofNullable(config.getString(SinkKeys.START_FROM))
             .map(text -> text.equals("now") ? StartFrom.NOW : StartFrom.BEGINNING),
         config.getInt(SinkKeys.MAX_LOADS),

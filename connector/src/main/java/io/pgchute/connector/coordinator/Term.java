@@ -6,9 +6,12 @@ import io.pgchute.core.db.Sql;
 import io.pgchute.core.ledger.Backends;
 import io.pgchute.core.ledger.Lease;
 import io.pgchute.core.ledger.Ledger;
+import io.pgchute.core.leftover.Leftover;
+import io.pgchute.core.leftover.Leftovers;
 import io.pgchute.core.result.ErrorCode;
 import io.pgchute.core.result.LoadException;
 import io.pgchute.core.result.LoadResult;
+import io.pgchute.core.write.Outcomes;
 import io.pgchute.topics.Topics;
 import io.pgchute.topics.message.Control;
 import io.pgchute.topics.message.Status;
@@ -23,9 +26,12 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** One epoch of a coordinator: it follows the loads topic, and starts each load in its turn. */
 final class Term implements AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(Term.class);
   private static final Duration TICK = Duration.ofMillis(500);
   private static final long RENEW_NANOS = Duration.ofSeconds(5).toNanos();
   private static final int NETWORK_TIMEOUT_MILLIS = 30_000;
@@ -41,6 +47,7 @@ final class Term implements AutoCloseable {
   private final Runs runs;
   private volatile boolean stopped;
   private long renewedAt = System.nanoTime();
+  private List<Leftover> unresolved = List.of();
 
   Term(SinkSettings settings, StatusWriter status, Runnable onReady) {
     this.settings = settings;
@@ -62,6 +69,7 @@ final class Term implements AutoCloseable {
     Lease lease = claimed.get();
     control.setClientInfo("ApplicationName", "pgchute:" + lease.owner());
     lease.endOlderSessions();
+    sweep(control);
     LoadQueue queue = catchUp(lease.settledOffset());
     try (TopicWatch topics = TopicWatch.start(settings, topic)) {
       status.health(null);
@@ -157,7 +165,7 @@ final class Term implements AutoCloseable {
       // A publisher that starts over need not send the whole file to learn the outcome.
       Optional<LoadResult> outcome = new Ledger(control).find(loadId);
       if (outcome.isPresent()) {
-        status.outcome(outcome.get());
+        status.outcome(Outcomes.conclude(control, outcome.get()));
       }
     }
   }
@@ -177,7 +185,17 @@ final class Term implements AutoCloseable {
       renewedAt = System.nanoTime();
       // An older coordinator that thaws may open a session before it learns of this one.
       lease.endOlderSessions();
+      sweep(control);
     }
     return true;
+  }
+
+  /** Resolves what interrupted loads have left, and warns once of each that it cannot. */
+  private void sweep(Connection control) throws SQLException {
+    List<Leftover> remaining = Leftovers.resolve(control);
+    remaining.stream()
+        .filter(left -> !unresolved.contains(left))
+        .forEach(left -> LOG.warn("{}", left.describe()));
+    unresolved = remaining;
   }
 }

@@ -7,11 +7,13 @@ import io.pgchute.core.encode.ColumnType;
 import io.pgchute.core.encode.Converted;
 import io.pgchute.core.encode.ServerConverter;
 import io.pgchute.core.encode.ValueRules;
+import io.pgchute.core.result.ErrorCode;
+import io.pgchute.core.result.LoadException;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.ArrayDeque;
 import java.util.List;
 import java.util.Queue;
-import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.Semaphore;
 
 /** The side connections on which parsers ask the server about values. They open when needed. */
@@ -21,7 +23,9 @@ public final class Conversions implements AutoCloseable {
 
   private final Sessions sessions;
   private final Semaphore permits = new Semaphore(MAX_CONNECTIONS);
-  private final Queue<Connection> idle = new ConcurrentLinkedQueue<>();
+  private final Queue<Connection> idle = new ArrayDeque<>();
+  private int lent;
+  private boolean refused;
 
   private interface Work<T> {
     T on(Connection connection) throws SQLException;
@@ -57,22 +61,56 @@ public final class Conversions implements AutoCloseable {
 
   /** Closes the idle connections; more are opened if they are needed again. */
   @Override
-  public void close() {
+  public synchronized void close() {
     for (Connection connection = idle.poll(); connection != null; connection = idle.poll()) {
       sessions.release(connection);
     }
   }
 
   private <T> T borrow(Work<T> work) {
-    Connection reused = idle.poll();
-    Connection connection = reused == null ? sessions.open() : reused;
+    Connection connection = lend();
+    boolean sound = false;
     try {
       T result = work.on(connection);
-      idle.add(connection);
+      sound = true;
       return result;
     } catch (SQLException e) {
-      sessions.release(connection);
       throw SqlErrors.translate(e);
+    } finally {
+      takeBack(connection, sound);
     }
+  }
+
+  /** Lanes may leave the parsers just one connection, so after a refused login they take turns. */
+  private synchronized Connection lend() {
+    while (idle.isEmpty()) {
+      try {
+        if (refused && lent > 0) {
+          wait();
+        } else {
+          idle.add(sessions.open());
+        }
+      } catch (LoadException e) {
+        if (lent == 0) {
+          throw e;
+        }
+        refused = true;
+      } catch (InterruptedException e) {
+        Thread.currentThread().interrupt();
+        throw new LoadException(ErrorCode.DATABASE_UNREACHABLE, "The load was stopped.", e);
+      }
+    }
+    lent++;
+    return idle.remove();
+  }
+
+  private synchronized void takeBack(Connection connection, boolean sound) {
+    lent--;
+    if (sound) {
+      idle.add(connection);
+    } else {
+      sessions.release(connection);
+    }
+    notifyAll();
   }
 }

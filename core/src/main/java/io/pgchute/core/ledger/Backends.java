@@ -46,14 +46,30 @@ public final class Backends {
       throws SQLException {
     int[] ids = backends.stream().mapToInt(Integer::intValue).toArray();
     String sql = END + "and pid = any (?::int[])";
-    for (int i = 0; i < AWAIT_TRIES && Sql.test(connection, sql, nameFor("%", loadId), ids); i++) {
-      Sql.execute(connection, "select pg_catalog.pg_sleep(0.005)");
-    }
+    awaitNone(connection, sql, nameFor("%", loadId), ids);
+  }
+
+  /** Gives a session of the load that was closed a moment to go, in autocommit mode too. */
+  public static void awaitEnd(Connection connection, UUID loadId, int backend) throws SQLException {
+    awaitNone(connection, "select true " + OTHERS + "and pid = ?", nameFor("%", loadId), backend);
+  }
+
+  /** Gives a load's other sessions a moment to end their writes, in autocommit mode too. */
+  public static void awaitWriters(Connection connection, UUID loadId) throws SQLException {
+    awaitNone(
+        connection, "select true " + OTHERS + "and backend_xid is not null", nameFor("%", loadId));
   }
 
   /** Ends the sessions whose owner is {@code <family>:e<epoch>}, for epochs below this one. */
   static void endOlder(Connection connection, String family, long epoch) throws SQLException {
     String older = "and substring(application_name from ':e([0-9]{1,18})(:|$)')::bigint < ?";
     Sql.test(connection, END + older, "pgchute:" + family + ":e%", epoch);
+  }
+
+  private static void awaitNone(Connection connection, String sql, Object... parameters)
+      throws SQLException {
+    for (int i = 0; i < AWAIT_TRIES && Sql.test(connection, sql, parameters); i++) {
+      Sql.execute(connection, "select pg_catalog.pg_sleep(0.005)");
+    }
   }
 }

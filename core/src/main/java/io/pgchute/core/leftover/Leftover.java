@@ -44,7 +44,7 @@ public record Leftover(RunToken run, Remedy remedy, String name, String owner) {
           case DROP -> " left a staging table.";
         };
     return Text.printable(
-        ("Load " + run.loadId() + what + " As role " + Sql.quote(owner))
+        ("Leftover: load " + run.loadId() + what + " As role " + Sql.quote(owner))
             + (", run any load, or: " + sql() + "."));
   }
 

@@ -18,6 +18,7 @@ import java.util.UUID;
 public final class Leftovers {
   private static final String GONE = "42704";
   private static final String BUSY = "55000";
+  private static final String READ_ONLY = "25006";
   private static final int BUSY_TRIES = 500;
   private static final String DROP_PATIENCE = "1s";
 
@@ -58,10 +59,11 @@ public final class Leftovers {
           finish(connection, left.sql());
         }
       } catch (SQLException e) {
-        if (connection.isClosed()) {
+        ErrorCode code = SqlErrors.translate(e).code();
+        if (code.isOutage() && !READ_ONLY.equals(e.getSQLState())) {
           throw e;
         }
-        if (SqlErrors.translate(e).code() == ErrorCode.LOCKED) {
+        if (code == ErrorCode.LOCKED) {
           // A run may have thousands of tables, and each would be waited for.
           locked.add(left.run());
         }

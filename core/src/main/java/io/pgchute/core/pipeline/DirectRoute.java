@@ -7,6 +7,8 @@ import io.pgchute.core.ledger.Entry;
 import io.pgchute.core.ledger.Ledger;
 import io.pgchute.core.ledger.LedgerSchema;
 import io.pgchute.core.ledger.StoredRejects;
+import io.pgchute.core.leftover.Leftover;
+import io.pgchute.core.leftover.Leftovers;
 import io.pgchute.core.reject.RejectTaker;
 import io.pgchute.core.reject.Spool;
 import io.pgchute.core.result.LoadResult;
@@ -18,6 +20,7 @@ import io.pgchute.core.write.Outcomes;
 import java.io.IOException;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -53,6 +56,7 @@ public final class DirectRoute implements Route {
       if (needsLedger) {
         LedgerSchema.require(connection);
       }
+      Leftovers.resolve(connection);
     } catch (SQLException e) {
       throw SqlErrors.translate(e);
     }
@@ -99,6 +103,15 @@ public final class DirectRoute implements Route {
   }
 
   @Override
+  public List<Leftover> leftovers() {
+    try (Connection connection = database.connect(APPLICATION)) {
+      return Leftovers.find(connection);
+    } catch (SQLException e) {
+      throw SqlErrors.translate(e);
+    }
+  }
+
+  @Override
   public void close() {
     // Each call closes its own connections.
     unstored.values().forEach(Spool::close);
@@ -123,7 +136,10 @@ public final class DirectRoute implements Route {
     boolean running = Backends.anyRuns(connection, loadId);
     Optional<LoadResult> outcome =
         LedgerSchema.exists(connection) ? new Ledger(connection).find(loadId) : Optional.empty();
-    return outcome.isEmpty() && running
+    if (outcome.isPresent()) {
+      return Optional.of(Outcomes.conclude(connection, outcome.get()));
+    }
+    return running
         ? Optional.of(Entry.unknown(loadId, null).without(LoadState.PENDING, null))
         : outcome;
   }

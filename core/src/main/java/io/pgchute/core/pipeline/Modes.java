@@ -10,17 +10,24 @@ import io.pgchute.core.spec.Option;
 import io.pgchute.core.spec.WriteMode;
 import io.pgchute.core.write.LoadTransaction;
 import io.pgchute.core.write.Mode;
+import io.pgchute.core.write.lane.LaneCount;
 import io.pgchute.core.write.mode.Adding;
+import io.pgchute.core.write.mode.AddingInLanes;
+import io.pgchute.core.write.mode.LaneLimits;
 import io.pgchute.core.write.mode.Replace;
+import java.sql.SQLException;
 import java.util.List;
+import java.util.Optional;
 
 /** Chooses what a run does to its table. */
 final class Modes {
   private Modes() {}
 
-  static Mode of(LoadTransaction tx) {
+  static Mode of(LoadTransaction tx) throws SQLException {
+    tellOfLanes(tx);
     return switch (tx.mode()) {
-      case APPEND, UPSERT, IGNORE -> new Adding(tx);
+      case APPEND -> AddingInLanes.orOnOne(tx);
+      case UPSERT, IGNORE -> new Adding(tx);
       case REPLACE -> new Replace(tx);
       case SWAP, SWAP_PARTITIONS ->
           throw new LoadException(
@@ -43,6 +50,17 @@ final class Modes {
                 + " rows that did load. Load it with --mode append, or rename it.";
         throw new LoadException(Problem.of(ErrorCode.UNFIT_MODE, message).inFile(file));
       }
+    }
+  }
+
+  /** A mode that has lanes says itself why it uses fewer. */
+  private static void tellOfLanes(LoadTransaction tx) {
+    LaneCount count = LaneCount.of(tx);
+    Optional<String> obstacle = LaneLimits.ofOptions(tx);
+    if (tx.mode() == WriteMode.REPLACE || tx.mode().merges()) {
+      count.atMost(1, obstacle.orElseThrow()).explain(tx.report());
+    } else if (obstacle.isEmpty() && LaneCount.couldBeRaised(tx)) {
+      tx.report().lanes(1);
     }
   }
 }

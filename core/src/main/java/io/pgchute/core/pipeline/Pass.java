@@ -29,6 +29,7 @@ import io.pgchute.core.spec.Option;
 import io.pgchute.core.spec.WriteMode;
 import io.pgchute.core.write.LoadTransaction;
 import io.pgchute.core.write.Outcomes;
+import io.pgchute.core.write.Predecessors;
 import io.pgchute.core.write.Report;
 import io.pgchute.core.write.Rerun;
 import io.pgchute.core.write.TableLock;
@@ -143,14 +144,15 @@ final class Pass {
       Optional<LoadResult> earlier =
           recorded ? new Ledger(connection).claim(entry) : Optional.empty(); // the fence
       if (earlier.isPresent()) {
-        return earlier.get();
+        connection.rollback();
+        return Outcomes.conclude(connection, earlier.get());
       }
       Modes.check(entry.spec(), entry.files());
       Savepoint untouched = dryRun ? connection.setSavepoint() : null;
       Optional<Definition> created =
           Creation.ensure(connection, entry.spec(), rules.permit(), progress, this::firstHead);
       created.ifPresent(definition -> definition.notes().forEach(notes::add));
-      Relation target = TableLock.take(connection, entry.spec(), rules.permit(), progress);
+      Relation target = lock(connection);
       table = target.name();
       Contents contents = new Contents(connection, target.name(), entry.spec());
       if (recorded) {
@@ -180,6 +182,11 @@ final class Pass {
     } finally {
       sessions.release(connection);
     }
+  }
+
+  private Relation lock(Connection connection) throws SQLException {
+    Predecessors others = new Predecessors(connection, sessions, entry.spec(), notes::add);
+    return TableLock.take(connection, entry.spec(), rules.permit(), progress, others::clear);
   }
 
   private LoadTransaction transaction(
@@ -258,11 +265,7 @@ final class Pass {
     try {
       connection.commit();
     } catch (SQLException e) {
-      // Deferred constraints are checked only now.
-      LoadException failure = TableLock.explainTimeout(SqlErrors.translate(e), entry.spec());
-      throw failure.code() == ErrorCode.BAD_ROW && entry.files().size() == 1
-          ? new LoadException(failure.problem().inFile(entry.files().get(0)), e)
-          : failure;
+      throw TableLock.explainTimeout(Transactions.deferredFailure(e, entry.files()), entry.spec());
     }
     writing.committed();
     timings.add(Timings.COMMIT, committing);

@@ -28,4 +28,9 @@ record RunReport(
   public void spent(String stage, long startedNanos) {
     timings.add(stage, startedNanos);
   }
+
+  @Override
+  public void lanes(int count) {
+    timings.lanes(count);
+  }
 }

@@ -19,6 +19,8 @@ final class Timings {
   private final Map<String, Double> seconds = new LinkedHashMap<>();
   private final Map<String, Long> chunks = new TreeMap<>();
 
+  private int lanes;
+
   Timings(String feedStage) {
     this.feedStage = feedStage;
     List.of(feedStage, PARSE, WAIT, WRITE).forEach(stage -> seconds.put(stage, 0.0));
@@ -39,8 +41,12 @@ final class Timings {
     chunks.merge(batch.parser(), 1L, Long::sum);
   }
 
+  synchronized void lanes(int count) {
+    lanes = count;
+  }
+
   synchronized Profile profile() {
-    return new Profile(seconds, bottleneck(), chunks);
+    return new Profile(seconds, bottleneck(), chunks, lanes);
   }
 
   private String bottleneck() {

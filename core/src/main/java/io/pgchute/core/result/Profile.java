@@ -4,6 +4,7 @@ import io.pgchute.core.json.JsonObject;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Optional;
 
 /**
  * Where a load's time went.
@@ -11,9 +12,10 @@ import java.util.Map;
  * @param seconds time per stage, in the order of the flow; stages overlap, so there is no total
  * @param bottleneck the stage that the others waited for, or empty when nothing ran
  * @param chunksByParser how many chunks each parser turned into batches
+ * @param lanes how many lanes wrote, or 0 for a load that could not have more than one
  */
 public record Profile(
-    Map<String, Double> seconds, String bottleneck, Map<String, Long> chunksByParser) {
+    Map<String, Double> seconds, String bottleneck, Map<String, Long> chunksByParser, int lanes) {
   public static final Profile NONE = new Profile(Map.of(), "", Map.of());
 
   public Profile {
@@ -21,15 +23,34 @@ public record Profile(
     chunksByParser = Collections.unmodifiableMap(new LinkedHashMap<>(chunksByParser));
   }
 
+  public Profile(Map<String, Double> seconds, String bottleneck, Map<String, Long> chunksByParser) {
+    this(seconds, bottleneck, chunksByParser, 0);
+  }
+
+  /** What could make the load faster. Lanes share out chunks, so they do nothing for just one. */
+  public Optional<String> advice() {
+    long chunks = chunksByParser.values().stream().mapToLong(Long::longValue).sum();
+    return lanes == 1 && bottleneck.equals("write") && chunks > 1
+        ? Optional.of(
+            "One lane was the bottleneck. If the server has idle cores, try --lanes 2 or more.")
+        : Optional.empty();
+  }
+
   public JsonObject toJson() {
     JsonObject stages = new JsonObject();
     seconds.forEach((stage, time) -> stages.put(stage, Math.round(time * 1000) / 1000.0));
     JsonObject parsers = new JsonObject();
     chunksByParser.forEach(parsers::put);
-    return new JsonObject()
-        .put("seconds", stages)
-        .put("bottleneck", bottleneck)
-        .put("chunksByParser", parsers);
+    JsonObject json =
+        new JsonObject()
+            .put("seconds", stages)
+            .put("bottleneck", bottleneck)
+            .put("chunksByParser", parsers);
+    if (lanes > 0) {
+      json.put("lanes", lanes);
+    }
+    advice().ifPresent(text -> json.put("advice", text));
+    return json;
   }
 
   public static Profile fromJson(JsonObject json) {
@@ -39,6 +60,7 @@ public record Profile(
     JsonObject parsers = json.object("chunksByParser");
     Map<String, Long> chunks = new LinkedHashMap<>();
     parsers.names().forEach(parser -> chunks.put(parser, parsers.integer(parser)));
-    return new Profile(seconds, json.string("bottleneck"), chunks);
+    int lanes = json.has("lanes") ? Math.toIntExact(json.integer("lanes")) : 0;
+    return new Profile(seconds, json.string("bottleneck"), chunks, lanes);
   }
 }

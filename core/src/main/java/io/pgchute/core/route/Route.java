@@ -1,11 +1,13 @@
 package io.pgchute.core.route;
 
+import io.pgchute.core.leftover.Leftover;
 import io.pgchute.core.reject.RejectTaker;
 import io.pgchute.core.result.ErrorCode;
 import io.pgchute.core.result.LoadException;
 import io.pgchute.core.result.LoadResult;
 import io.pgchute.core.result.Progress;
 import java.io.IOException;
+import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
 
@@ -16,7 +18,7 @@ import java.util.UUID;
  * the broker cannot be reached. The load has then not committed by this call.
  */
 public interface Route extends AutoCloseable {
-  /** Fails quickly unless loads could be taken now. */
+  /** Fails quickly unless loads could be taken now. The direct route also resolves leftovers. */
   void check();
 
   /**
@@ -45,6 +47,14 @@ public interface Route extends AutoCloseable {
    */
   default void rejects(UUID loadId, RejectTaker taker) throws IOException, InterruptedException {
     throw new LoadException(ErrorCode.INCOMPLETE, "This route keeps no rejects.");
+  }
+
+  /**
+   * The prepared transactions and staging tables of loads that are over. A route that cannot see
+   * the database knows of none.
+   */
+  default List<Leftover> leftovers() {
+    return List.of();
   }
 
   @Override

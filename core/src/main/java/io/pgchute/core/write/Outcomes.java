@@ -5,6 +5,8 @@ import io.pgchute.core.ledger.Backends;
 import io.pgchute.core.ledger.Contents;
 import io.pgchute.core.ledger.Entry;
 import io.pgchute.core.ledger.Ledger;
+import io.pgchute.core.leftover.Leftover;
+import io.pgchute.core.leftover.Leftovers;
 import io.pgchute.core.result.ErrorCode;
 import io.pgchute.core.result.LoadResult;
 import io.pgchute.core.result.LoadState;
@@ -16,6 +18,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -77,15 +80,36 @@ public final class Outcomes {
       connection.commit();
     }
     connection.rollback();
+    if (outcome.isPresent()) {
+      return Optional.of(conclude(connection, outcome.get()));
+    }
+    connection.setAutoCommit(true);
+    Leftovers.resolve(connection, entry.id());
     return outcome;
+  }
+
+  /**
+   * Commits or removes what a load's lanes have left, which comes before any report of its outcome.
+   * What this role cannot resolve becomes a note. The connection has no open transaction, and is
+   * left in autocommit mode.
+   */
+  public static LoadResult conclude(Connection connection, LoadResult outcome) throws SQLException {
+    connection.setAutoCommit(true);
+    Stream<String> remaining =
+        Leftovers.resolve(connection, outcome.loadId()).stream().map(Leftover::describe);
+    return outcome.withNotes(
+        Stream.concat(outcome.notes().stream(), remaining).distinct().toList());
   }
 
   private static Optional<LoadResult> claimByForce(Connection connection, Entry entry)
       throws SQLException {
     for (int tries = 1; ; tries++) {
+      connection.setAutoCommit(true);
+      Backends.end(connection, entry.id());
+      // A lane that is ended in the middle of PREPARE completes it first.
+      Backends.awaitWriters(connection, entry.id());
       Transactions.begin(connection);
       Transactions.limitLockWaits(connection, PATIENCE);
-      Backends.end(connection, entry.id());
       try {
         return new Ledger(connection).claim(entry);
       } catch (SQLException e) {
@@ -108,7 +132,6 @@ public final class Outcomes {
       new Ledger(connection).record(outcome, manifest);
     }
     connection.commit();
-    connection.setAutoCommit(true);
-    return earlier.orElse(outcome);
+    return conclude(connection, earlier.orElse(outcome));
   }
 }

@@ -13,4 +13,7 @@ public interface Report {
 
   /** Adds the time since {@code startedNanos} to a stage of the profile. */
   void spent(String stage, long startedNanos);
+
+  /** Tells the profile how many lanes write, in a load that could have more than one. */
+  default void lanes(int count) {}
 }

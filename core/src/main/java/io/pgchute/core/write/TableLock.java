@@ -19,6 +19,12 @@ import java.util.UUID;
 
 /** Takes a load's turn at its table, and keeps the table's definition still until the commit. */
 public final class TableLock {
+  /** What a load does once no other load is at work on the table. */
+  @FunctionalInterface
+  public interface OnTurn {
+    void accept(Relation table) throws SQLException;
+  }
+
   private TableLock() {}
 
   /**
@@ -28,6 +34,17 @@ public final class TableLock {
   public static Relation take(
       Connection connection, LoadSpec spec, Permit permit, Progress.Listener progress)
       throws SQLException {
+    return take(connection, spec, permit, progress, table -> {});
+  }
+
+  /** The same, with a step between the turn and the lock. */
+  public static Relation take(
+      Connection connection,
+      LoadSpec spec,
+      Permit permit,
+      Progress.Listener progress,
+      OnTurn onTurn)
+      throws SQLException {
     Relation table = Catalog.find(connection, spec.table());
     while (true) {
       permit.check(table.name());
@@ -36,6 +53,7 @@ public final class TableLock {
         return table;
       }
       awaitTurn(connection, table.name(), spec, progress);
+      onTurn.accept(table);
       lock(connection, table, spec, progress);
       Relation locked = Catalog.find(connection, spec.table());
       if (locked.name().equals(table.name())) {
@@ -51,6 +69,17 @@ public final class TableLock {
       throws SQLException {
     awaitOtherLoads(connection, table, progress);
     limitWaits(connection, spec);
+  }
+
+  /** Takes the ROW EXCLUSIVE lock, within the transaction's limit on waits. */
+  public static void lockForWrites(Connection connection, Relation table) throws SQLException {
+    String name = table.name().sql();
+    // Planning an INSERT takes the same lock, and needs the right on one column only.
+    Sql.execute(
+        connection,
+        table.lockable()
+            ? "lock table only " + name + " in row exclusive mode"
+            : "explain insert into " + name + " default values");
   }
 
   private static void limitWaits(Connection connection, LoadSpec spec) throws SQLException {
@@ -110,12 +139,7 @@ public final class TableLock {
       progress.update(Progress.waiting("a lock on " + name));
     }
     try {
-      // Planning an INSERT takes the same lock, and needs the right on one column only.
-      Sql.execute(
-          connection,
-          table.lockable()
-              ? "lock table only " + name.sql() + " in row exclusive mode"
-              : "explain insert into " + name.sql() + " default values");
+      lockForWrites(connection, table);
     } catch (SQLException e) {
       LoadException failure = SqlErrors.translate(e);
       if (failure.code() == ErrorCode.LOCKED) {

@@ -1,9 +1,13 @@
 package io.pgchute.core.write;
 
+import io.pgchute.core.connection.SqlErrors;
 import io.pgchute.core.db.Sql;
+import io.pgchute.core.result.ErrorCode;
+import io.pgchute.core.result.LoadException;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.List;
 
 /** Starts transactions that behave the same whatever the database's and the role's defaults. */
 public final class Transactions {
@@ -36,5 +40,13 @@ public final class Transactions {
     // To the server zero means no limit, and to a user it means no wait.
     long millis = Math.min(Math.max(1, limit.toMillis()), Integer.MAX_VALUE);
     Sql.execute(connection, "set local lock_timeout = " + millis);
+  }
+
+  /** A failure of the checks that wait for the commit. The server names no line for it. */
+  public static LoadException deferredFailure(SQLException cause, List<String> files) {
+    LoadException failure = SqlErrors.translate(cause);
+    return failure.code() == ErrorCode.BAD_ROW && files.size() == 1
+        ? new LoadException(failure.problem().inFile(files.get(0)), cause)
+        : failure;
   }
 }

@@ -1,7 +1,8 @@
 /**
  * The load transaction: its settings and locks, the COPY statements, and the transactions that
- * record a failure or a cancellation. Depends on {@code ledger}, {@code batch}, {@code plan},
- * {@code seal}, {@code db}, {@code encode}, {@code connection}, {@code spec} and {@code result}.
+ * record a failure or a cancellation. Depends on {@code leftover}, {@code ledger}, {@code batch},
+ * {@code plan}, {@code seal}, {@code db}, {@code encode}, {@code connection}, {@code spec} and
+ * {@code result}.
  */
 @NullMarked
 package io.pgchute.core.write;

@@ -122,6 +122,10 @@ public abstract class WithTable {
 
   protected static Outcome loadInto(
       TestDatabase db, String uri, List<byte[]> contents, String... options) {
+    return run(db, uri, loadOf(UUID.randomUUID(), contents, options));
+  }
+
+  protected static Load loadOf(UUID id, List<byte[]> contents, String... options) {
     LoadSpec spec = LoadSpec.forTable("t").with(Option.FORCE, "true");
     for (String option : options) {
       if (option.equals(PIPE)) {
@@ -133,7 +137,10 @@ public abstract class WithTable {
     List<Source> files = new ArrayList<>();
     boolean piped = List.of(options).contains(PIPE);
     contents.forEach(bytes -> files.add(new Text(files.size() + ".csv", bytes, piped)));
-    Load load = new Load(UUID.randomUUID(), spec, files);
+    return new Load(id, spec, files);
+  }
+
+  private static Outcome run(TestDatabase db, String uri, Load load) {
     try (DirectRoute route = DirectRoute.requiringLedger(Database.resolve(uri, Map.of()))) {
       LoadResult result = route.load(load, Progress.Listener.NONE);
       List<Reject> rejects = new ArrayList<>();

@@ -214,7 +214,8 @@ public final class KafkaRoute implements Route {
     Map<String, Double> seconds = new LinkedHashMap<>(Map.of("publish", publishing));
     seconds.putAll(rest.seconds());
     boolean longest = publishing > seconds.getOrDefault("transaction", 0.0);
-    return new Profile(seconds, longest ? "publish" : rest.bottleneck(), rest.chunksByParser());
+    return new Profile(
+        seconds, longest ? "publish" : rest.bottleneck(), rest.chunksByParser(), rest.lanes());
   }
 
   private static double secondsSince(long nanos) {

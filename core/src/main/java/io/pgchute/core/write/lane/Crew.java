@@ -14,6 +14,7 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
+import org.postgresql.PGConnection;
 
 /** The connections of a load's lanes, from their logins to the removal of what they leave. */
 final class Crew {
@@ -55,7 +56,7 @@ final class Crew {
               ? "another session is waiting to lock " + tx.table().name()
               : "no more connections could be had (" + message + ")");
     } finally {
-      spare.forEach(tx.sessions()::release);
+      spare.forEach(this::giveBack);
     }
   }
 
@@ -101,6 +102,17 @@ final class Crew {
       }
     } catch (SQLException | LoadException e) {
       // An outage or a cancellation. Whoever learns the load's outcome resolves them.
+    }
+  }
+
+  /** The server counts a session against its limits until the process has gone. */
+  private void giveBack(Connection spare) {
+    try {
+      int backend = spare.unwrap(PGConnection.class).getBackendPID();
+      tx.sessions().release(spare);
+      Backends.awaitEnd(lookout(), tx.loadId(), backend);
+    } catch (SQLException e) {
+      // The lanes will meet the outage too, and report it.
     }
   }
 

@@ -22,10 +22,14 @@ public record LaneCount(int asked, int allowed, String why) {
 
   /** A dry run ignores {@code --lanes}, and a second run has said already why it has one. */
   public static LaneCount of(LoadTransaction tx) {
-    boolean plain = tx.isDryRun() || tx.rerun() == Rerun.Chance.TAKEN;
-    int asked = plain ? 1 : Integer.parseInt(tx.spec().get(Option.LANES));
+    int asked = isPlain(tx) ? 1 : Integer.parseInt(tx.spec().get(Option.LANES));
     int most = tx.permit().mostLanes();
     return new LaneCount(asked, asked, "").atMost(most, "the connector's lanes.max is " + most);
+  }
+
+  /** Whether the load asks for one lane, and would be let ask for more. */
+  public static boolean couldBeRaised(LoadTransaction tx) {
+    return !isPlain(tx) && of(tx).asked() == 1 && tx.permit().mostLanes() > 1;
   }
 
   public boolean isSeveral() {
@@ -60,5 +64,9 @@ public record LaneCount(int asked, int allowed, String why) {
       String lanes = isSeveral() ? allowed + " lanes" : "one lane";
       report.note("Used " + lanes + ", not " + asked + ": " + why + ".");
     }
+  }
+
+  private static boolean isPlain(LoadTransaction tx) {
+    return tx.isDryRun() || tx.rerun() == Rerun.Chance.TAKEN;
   }
 }

@@ -52,6 +52,7 @@ public final class Lanes implements AutoCloseable {
       crew.release();
       return Optional.empty();
     }
+    tx.report().lanes(had.allowed());
     Lanes lanes = new Lanes(tx, crew);
     crew.lanes().forEach(lane -> start("pgchute-lane-" + lane.number(), () -> lanes.serve(lane)));
     start("pgchute-lane-watch", lanes.watch::run);
