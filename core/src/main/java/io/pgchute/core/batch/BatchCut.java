@@ -43,7 +43,8 @@ public final class BatchCut {
     return data.flip();
   }
 
-  static void passRow(ByteBuffer data, boolean binary) {
+  /** Moves the position past one row. */
+  public static void passRow(ByteBuffer data, boolean binary) {
     if (binary) {
       for (int fields = data.getShort(); fields > 0; fields--) {
         int length = Math.max(0, data.getInt());

@@ -27,7 +27,19 @@ public final class SqlErrors {
     if (server == null && code == ErrorCode.DATABASE_UNREACHABLE) {
       message = "The connection to the database was lost: " + message;
     }
-    return new LoadException(code, message + ".", failure);
+    return new LoadException(code, message + "." + advice(server), failure);
+  }
+
+  /** Memory of any kind runs out under one code, and the hint names a setting in every language. */
+  private static String advice(@Nullable ServerErrorMessage server) {
+    boolean locks =
+        server != null
+            && "53200".equals(server.getSQLState())
+            && String.valueOf(server.getHint()).contains("max_locks_per_transaction");
+    return locks
+        ? " The server has too few lock slots: a load takes one for each partition and index that it"
+            + " touches. Raise max_locks_per_transaction and restart the server, or load fewer partitions at once."
+        : "";
   }
 
   private static ErrorCode code(SQLException failure, @Nullable ServerErrorMessage server) {

@@ -7,11 +7,13 @@ import io.pgchute.core.write.CopyWriter;
 import io.pgchute.core.write.LoadTransaction;
 import io.pgchute.core.write.Premise;
 import io.pgchute.core.write.RowSink;
+import io.pgchute.core.write.partition.PartitionSink;
 import io.pgchute.core.write.stage.FilterWindows;
 import io.pgchute.core.write.stage.LateStaging;
 import io.pgchute.core.write.stage.StagingSink;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.Optional;
 
 /** Chooses how rows get from batches into a table. */
 public final class Sinks {
@@ -32,8 +34,14 @@ public final class Sinks {
     if (tx.staging().needed()) {
       return new StagingSink(connection, into, tx.staging(), tx.spec());
     }
+    char kind = Catalog.kind(connection, into);
+    Optional<RowSink> grouping =
+        kind == 'p' ? PartitionSink.open(tx, connection, into, fresh) : Optional.empty();
+    if (grouping.isPresent()) {
+      return grouping.get();
+    }
     boolean mayCut = !Catalog.needsOneStatement(connection, into);
-    boolean freeze = fresh && Catalog.kind(connection, into) == 'r';
+    boolean freeze = fresh && kind == 'r';
     CopyWriter direct = new CopyWriter(connection, into.name(), mayCut, freeze);
     return RejectAllowance.of(tx.spec()).collects()
         ? new LateStaging(connection, into, tx.spec(), direct)

@@ -32,7 +32,7 @@ final class Bounds {
   private static final Pattern ITEM = Pattern.compile("'((?:[^']++|'')*+)'|([^\\s(),']++)[,)]");
 
   /** A value's text, or the keyword that stands in its place. */
-  private record Item(String text, boolean isKeyword) {}
+  record Item(String text, boolean isKeyword) {}
 
   private final Connection connection;
   private final boolean doublesBackslashes;
@@ -131,7 +131,7 @@ final class Bounds {
     }
   }
 
-  private List<Item> items(Partition partition) {
+  List<Item> items(Partition partition) {
     return ITEM.matcher(partition.bound()).results().map(this::item).toList();
   }
 

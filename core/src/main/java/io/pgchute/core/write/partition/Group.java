@@ -23,6 +23,13 @@ public record Group(Plan plan, Batch batch) {
     return new LoadException(problem.inFile(plan.head().name()).atLine(batch.lines().lineOf(0)));
   }
 
+  /** Neighbouring rows of a batch, whose bytes are {@code data}. */
+  static Group part(Plan plan, Batch batch, int first, int rows, List<ByteBuffer> data) {
+    RowLines lines = new RowLines();
+    lines.add(0, batch.lines(), first, rows);
+    return of(plan, batch.chunk(), rows, lines, data);
+  }
+
   static Group of(Plan plan, ChunkStamp stamp, int rows, RowLines lines, List<ByteBuffer> data) {
     return new Group(plan, new Batch(stamp, plan.fingerprint(), rows, 0, lines, data, null, "", 0));
   }

@@ -1,7 +1,6 @@
 package io.pgchute.core.write.partition;
 
 import io.pgchute.core.batch.Batch;
-import io.pgchute.core.batch.RowLines;
 import io.pgchute.core.plan.Plan;
 import io.pgchute.core.reject.Reject;
 import io.pgchute.core.result.ErrorCode;
@@ -71,10 +70,9 @@ public final class GroupingSink implements RowSink {
             admit(leaf, plan, batch.lines().lineOf(first));
           }
           if (leaf == Router.NO_LEAF || passes(leaf, first, end - start)) {
-            RowLines lines = new RowLines();
-            lines.add(0, batch.lines(), first, rows);
+
             List<ByteBuffer> data = List.of(ByteBuffer.wrap(bytes, start, end - start));
-            pass(leaf, Group.of(plan, batch.chunk(), rows, lines, data));
+            pass(leaf, Group.part(plan, batch, first, rows, data));
           } else {
             Pile pile = pileOf(leaf, plan, batch);
             weight -= pile.weight();

@@ -38,7 +38,8 @@ final class PartitionKeys {
                  case l.collprovider when 'd' then d.bytewise when 'b' then true
                                      when 'c' then l.collcollate in ('C', 'POSIX') else false end,
                  pg_catalog.current_setting('server_encoding') = 'UTF8',
-                 pg_catalog.hashtextextended(?::text collate pg_catalog."C", ?) = ?
+                 pg_catalog.hashtextextended(?::text collate pg_catalog."C", ?) = ?,
+                 p.partcollation[k] <> a.attcollation
           from tree join pg_catalog.pg_partitioned_table p on p.partrelid = tree.oid
           cross join pg_catalog.generate_series(0, p.partnatts - 1) k
           left join pg_catalog.pg_attribute a on a.attrelid = p.partrelid and a.attnum = p.partattrs[k]
@@ -61,8 +62,9 @@ final class PartitionKeys {
    * @param strategy as in {@code pg_partitioned_table}
    * @param columns none if the client cannot even guess
    * @param doubt why the client's answer may not be the server's
+   * @param recollated whether it compares a column by another collation than the column's own
    */
-  record Key(char strategy, List<KeyColumn> columns, Optional<String> doubt) {}
+  record Key(char strategy, List<KeyColumn> columns, Optional<String> doubt, boolean recollated) {}
 
   private record Part(
       long table,
@@ -72,7 +74,8 @@ final class PartitionKeys {
       boolean deterministic,
       boolean bytewise,
       boolean utf8,
-      boolean littleEndian) {}
+      boolean littleEndian,
+      boolean recollated) {}
 
   private final Connection connection;
   private final Map<String, ColumnType> types = new HashMap<>();
@@ -97,32 +100,32 @@ final class PartitionKeys {
   Key of(Relation table) throws SQLException {
     List<KeyColumn> columns = new ArrayList<>();
     Optional<String> doubt = Optional.empty();
-    char strategy = ' ';
-    for (Part part : parts.getOrDefault(table.oid(), List.of())) {
-      strategy = part.strategy();
+    List<Part> own = parts.getOrDefault(table.oid(), List.of());
+    char strategy = own.isEmpty() ? ' ' : own.get(0).strategy();
+    for (Part part : own) {
       String name = part.column();
       if (name == null) {
-        return unknown(table.name() + " is partitioned by an expression");
+        return unknown(strategy, table.name() + " is partitioned by an expression");
       }
       String about = "key column " + Text.quoted(name) + " of " + table.name();
       ColumnType type = Objects.requireNonNull(types.get(name));
       KeyColumn column = used.containsKey(name) ? used.get(name) : newColumn(name, type);
       if (column == null) {
-        return unknown(about + " has the type " + Text.printable(type.name()));
+        return unknown(strategy, about + " has the type " + Text.printable(type.name()));
       }
       if (part.operand() != operand(column)) {
-        return unknown(about + " has an operator class of its own");
+        return unknown(strategy, about + " has an operator class of its own");
       }
       columns.add(column);
       doubt = doubt.or(() -> doubt(part, column.type()).map(why -> about + why));
     }
     return columns.isEmpty()
-        ? unknown(table.name() + " is being altered")
-        : new Key(strategy, columns, doubt);
+        ? unknown(strategy, table.name() + " is being altered")
+        : new Key(strategy, columns, doubt, own.stream().anyMatch(Part::recollated));
   }
 
-  private static Key unknown(String why) {
-    return new Key(' ', List.of(), Optional.of(why));
+  private static Key unknown(char strategy, String why) {
+    return new Key(strategy, List.of(), Optional.of(why), false);
   }
 
   private static Optional<String> doubt(Part part, KeyType type) {
@@ -188,6 +191,7 @@ final class PartitionKeys {
         row.getBoolean(5),
         row.getBoolean(6),
         row.getBoolean(7),
-        row.getBoolean(8));
+        row.getBoolean(8),
+        row.getBoolean(9));
   }
 }

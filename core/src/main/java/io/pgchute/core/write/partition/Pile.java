@@ -14,7 +14,10 @@ final class Pile {
   private static final int FIRST_BLOCK = 256;
   private static final int LARGEST_BLOCK = 64 << 10;
 
-  /** About what the objects around a block, or around a group, take. */
+  /** About what the objects of a group take. */
+  static final int GROUP_BYTES = 384;
+
+  /** About what the objects around a block take. */
   private static final int OVERHEAD = 96;
 
   /** A row's entry in its {@code RowLines}, whose arrays may be half empty. */
@@ -29,7 +32,7 @@ final class Pile {
   private int used;
   private int rows;
   private int bytes;
-  private long weight = 4 * OVERHEAD;
+  private long weight = GROUP_BYTES;
 
   Pile(Plan plan, ChunkStamp stamp) {
     this.plan = plan;
@@ -82,7 +85,7 @@ final class Pile {
     block = new byte[0];
     rows = 0;
     bytes = 0;
-    weight += 4 * OVERHEAD;
+    weight += GROUP_BYTES;
   }
 
   private void endBlock() {

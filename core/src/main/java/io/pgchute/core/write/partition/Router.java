@@ -7,7 +7,6 @@ import io.pgchute.core.result.Text;
 import java.nio.ByteBuffer;
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 
@@ -69,7 +68,7 @@ public final class Router {
     if (!plan.binary()) {
       return Optional.of("they go through text COPY");
     }
-    List<String> given = names(plan);
+    List<String> given = columnsOf(plan);
     return doubt.or(
         () ->
             columns.stream()
@@ -80,14 +79,12 @@ public final class Router {
 
   /** Whether the plan's rows can be told apart at all, if only by a guess. */
   boolean canGuess(Plan plan) {
-    return plan.binary()
-        && !(root instanceof Node.Leaf)
-        && !Collections.disjoint(columns, names(plan));
+    return plan.binary() && !(root instanceof Node.Leaf) && columnsOf(plan).containsAll(columns);
   }
 
-  /** For a binary plan whose rows are not staged. */
+  /** For a binary plan that has every key column, and whose rows are not staged. */
   public void route(Plan plan, Batch batch, Runs runs) throws SQLException {
-    List<String> given = names(plan);
+    List<String> given = columnsOf(plan);
     ByteBuffer data = batch.data().size() == 1 ? batch.data().get(0) : BatchCut.joined(batch);
     RowCursor row =
         new RowCursor(data, given.size(), columns.stream().mapToInt(given::indexOf).toArray());
@@ -110,7 +107,7 @@ public final class Router {
     }
   }
 
-  private static List<String> names(Plan plan) {
+  static List<String> columnsOf(Plan plan) {
     return plan.outputs().stream().map(output -> output.column().name()).toList();
   }
 }

@@ -16,7 +16,6 @@ final class RowCursor {
   private final byte[] bytes;
   private int position;
 
-  /** A key column that the rows do not have is at field -1. */
   RowCursor(ByteBuffer rows, int fields, int[] fieldOfKey) {
     this.fieldOfKey = fieldOfKey;
     this.starts = new int[fields];
@@ -45,10 +44,8 @@ final class RowCursor {
     position = at;
   }
 
-  /** A column that is left to its default reads as NULL, which is only a guess. */
   boolean isNull(KeyColumn column) {
-    int field = fieldOfKey[column.number()];
-    return field < 0 || lengths[field] < 0;
+    return lengths[fieldOfKey[column.number()]] < 0;
   }
 
   boolean append(KeyColumn column, SortKey out) {

@@ -3,6 +3,7 @@ package io.pgchute.core.write.stage;
 import io.pgchute.core.db.Catalog;
 import io.pgchute.core.db.Sql;
 import io.pgchute.core.result.Text;
+import io.pgchute.core.write.partition.Coverage;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
@@ -63,7 +64,12 @@ final class RowRules {
   /** No rule if every row has a place. */
   static List<Rule> partition(Connection connection, TableFacts table) throws SQLException {
     long oid = table.relation().oid();
-    List<String> leaves = Sql.list(connection, LEAVES, row -> row.getString(1), oid);
+    Optional<String> joined =
+        table.kind() == 'p' ? Coverage.of(connection, table.relation()) : Optional.empty();
+    List<String> leaves =
+        joined.isPresent()
+            ? List.of(joined.get())
+            : Sql.list(connection, LEAVES, row -> row.getString(1), oid);
     if (leaves.contains("true")) {
       return List.of();
     }
