@@ -15,6 +15,8 @@ import io.pgchute.core.write.mode.Adding;
 import io.pgchute.core.write.mode.AddingInLanes;
 import io.pgchute.core.write.mode.LaneLimits;
 import io.pgchute.core.write.mode.Replace;
+import io.pgchute.core.write.swap.Swap;
+import io.pgchute.core.write.swap.SwapPartitions;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
@@ -29,9 +31,8 @@ final class Modes {
       case APPEND -> AddingInLanes.orOnOne(tx);
       case UPSERT, IGNORE -> new Adding(tx);
       case REPLACE -> new Replace(tx);
-      case SWAP, SWAP_PARTITIONS ->
-          throw new LoadException(
-              ErrorCode.USAGE, "This release has no --mode " + tx.mode().label() + ".");
+      case SWAP -> tx.isNew() ? new Adding(tx) : new Swap(tx);
+      case SWAP_PARTITIONS -> new SwapPartitions(tx);
     };
   }
 

@@ -106,6 +106,21 @@ public final class Statistics {
             : inPart(tx, changed, whole));
   }
 
+  /** Analyzes the parent of partitions that have been given so many rows, and analyzed. */
+  public static void refreshParent(LoadTransaction tx, long rows) throws SQLException {
+    String asked = tx.spec().get(Option.ANALYZE);
+    List<Double> leaves =
+        Sql.list(tx.connection(), LEAVES, row -> row.getDouble(4), tx.table().oid());
+    double held = leaves.stream().mapToDouble(Double::doubleValue).sum();
+    if (asked.equals("on") || (!asked.equals("off") && isMuch(rows, held))) {
+      boolean whole = !hasOnly(tx) && (asked.equals("on") || leaves.size() <= MOST_PARTITIONS);
+      analyze(
+          tx,
+          tx.connection(),
+          whole ? List.of(tx.table().name().sql()) : inPart(tx, List.of(), true));
+    }
+  }
+
   /** Analyzes a table that the load has made, unless {@code --analyze} is off. */
   public static void analyze(LoadTransaction tx, Connection connection, TableName table)
       throws SQLException {
@@ -133,7 +148,7 @@ public final class Statistics {
   private static List<String> inPart(LoadTransaction tx, List<String> changed, boolean whole)
       throws SQLException {
     List<String> tables = new ArrayList<>(changed.size() <= MOST_PARTITIONS ? changed : List.of());
-    boolean hasOnly = tx.connection().getMetaData().getDatabaseMajorVersion() >= FIRST_WITH_ONLY;
+    boolean hasOnly = hasOnly(tx);
     if (whole && hasOnly) {
       tables.add("only " + tx.table().name().sql());
     }
@@ -144,6 +159,10 @@ public final class Statistics {
                   + " Run ANALYZE on it, or add --analyze on.");
     }
     return tables;
+  }
+
+  private static boolean hasOnly(LoadTransaction tx) throws SQLException {
+    return tx.connection().getMetaData().getDatabaseMajorVersion() >= FIRST_WITH_ONLY;
   }
 
   /** Autovacuum's own rule, at its default settings. */

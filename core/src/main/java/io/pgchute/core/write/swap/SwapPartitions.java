@@ -1,0 +1,159 @@
+package io.pgchute.core.write.swap;
+
+import io.pgchute.core.connection.SqlErrors;
+import io.pgchute.core.db.Catalog;
+import io.pgchute.core.db.Relation;
+import io.pgchute.core.result.ErrorCode;
+import io.pgchute.core.result.LoadException;
+import io.pgchute.core.result.Text;
+import io.pgchute.core.spec.Option;
+import io.pgchute.core.write.LoadTransaction;
+import io.pgchute.core.write.Mode;
+import io.pgchute.core.write.RowSink;
+import io.pgchute.core.write.TableLock;
+import io.pgchute.core.write.Transactions;
+import io.pgchute.core.write.lane.Lanes;
+import io.pgchute.core.write.mode.Sequences;
+import io.pgchute.core.write.mode.Shrinkage;
+import io.pgchute.core.write.mode.Sinks;
+import io.pgchute.core.write.mode.Statistics;
+import io.pgchute.core.write.partition.Partition;
+import io.pgchute.core.write.partition.PartitionTree;
+import io.pgchute.core.write.partition.Router;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Fills a new table for each leaf that gets rows, and then exchanges them all under one lock. */
+public final class SwapPartitions implements Mode {
+  private static final int NAMES_LENGTH = 400;
+
+  private record Run(Choice choice, Replacements replacements, PartitionSink sink) {}
+
+  private final LoadTransaction tx;
+  private final Aliases aliases;
+  private Optional<Lanes> lanes = Optional.empty();
+  private @Nullable Run run;
+  private long stored;
+
+  public SwapPartitions(LoadTransaction tx) throws SQLException {
+    this.tx = tx;
+    this.aliases = new Aliases(tx);
+  }
+
+  @Override
+  public RowSink open() throws SQLException {
+    Connection connection = tx.connection();
+    if (Catalog.kind(connection, tx.table()) != 'p') {
+      throw new LoadException(
+          ErrorCode.UNFIT_MODE, tx.table().name() + " is not partitioned. Use --mode swap.");
+    }
+    Attachments.refuse(connection, List.of(tx.table()));
+    if (!tx.isDryRun()) {
+      Replacements.lock(tx, List.of(tx.table()), tx.spec().find(Option.PARTITIONS).isPresent());
+    }
+    Choice choice = new Choice(tx, PartitionTree.read(connection, tx.table()));
+    if (tx.isDryRun()) {
+      return Sinks.trial(tx, choice.premise(connection));
+    }
+    Router router = Router.of(connection, choice.tree());
+    int allowed = (int) choice.tree().leaves().stream().filter(choice::allows).count();
+    lanes =
+        Lanes.open(
+            tx,
+            Swap.laneCount(tx)
+                .oneIf(router.doubt().isPresent(), "only the server can route the rows")
+                .atMost(allowed, "each partition belongs to one lane"));
+    Replacements replacements = new Replacements(tx, choice, aliases);
+    PartitionSink sink =
+        new PartitionSink(
+            tx,
+            router,
+            new LeafFill(tx, choice, replacements, lanes),
+            () -> new Shadow(tx, choice, replacements, aliases));
+    run = new Run(choice, replacements, sink);
+    return new RewordingSink(sink, aliases);
+  }
+
+  @Override
+  public void complete(Written written) {
+    Run filled = run;
+    if (filled != null) {
+      aliases.rewording(() -> exchange(filled, written));
+    } else if (tx.spec().find(Option.MAX_SHRINK).isPresent()) {
+      tx.report().note("The dry run did not judge --max-shrink for the partitions.");
+    }
+  }
+
+  /** Only now can the parent be analyzed without holding up its readers. */
+  @Override
+  public void committed() {
+    lanes.ifPresent(Lanes::settled);
+    if (stored == 0) {
+      return;
+    }
+    try {
+      Transactions.begin(tx.connection());
+      Transactions.limitLockWaits(tx.connection(), TableLock.patience(tx.spec()));
+      Statistics.refreshParent(tx, stored);
+      tx.connection().commit();
+    } catch (SQLException e) {
+      String why = SqlErrors.translate(e).problem().message();
+      tx.report().note("Did not analyze " + tx.table().name() + " itself: " + why);
+    }
+  }
+
+  @Override
+  public void close() {
+    lanes.ifPresent(Lanes::close);
+  }
+
+  private void exchange(Run filled, Written written) throws SQLException {
+    Replacements replacements = filled.replacements();
+    filled.sink().polish(replacements);
+    settleUnfilled(filled.choice(), replacements);
+    List<Twin> twins = replacements.all().stream().map(Replacement::twin).toList();
+    if (twins.isEmpty()) {
+      return;
+    }
+    Shrinkage.ofAll(tx, twins.stream().map(Twin::old).toList()).check(tx, written.rows());
+    for (Twin twin : twins) {
+      twin.addForeignKeys();
+      Sequences.advance(tx, tx.connection(), twin.table().name(), written);
+    }
+    replacements.exchange();
+    for (int i = 0; i < twins.size(); i++) {
+      twins.get(i).report(i == 0);
+    }
+    String count = twins.size() == 1 ? "1 partition" : twins.size() + " partitions";
+    tx.report().note("Replaced " + count + ": " + names(twins.stream().map(Twin::old)) + ".");
+    stored = written.rows();
+  }
+
+  /** A leaf that was named and has got no rows is emptied only if the user has said so. */
+  private void settleUnfilled(Choice choice, Replacements replacements) throws SQLException {
+    List<Partition> unfilled =
+        choice.listed().stream().filter(it -> !replacements.has(it)).toList();
+    if (tx.spec().isOn(Option.ALLOW_EMPTY)) {
+      for (Partition leaf : unfilled) {
+        Replacement empty = replacements.begin(leaf);
+        empty.create(tx.connection());
+        empty.twin().polish(tx, tx.connection());
+      }
+    } else if (!unfilled.isEmpty()) {
+      tx.report()
+          .note(
+              ("Left alone, for lack of rows: " + names(Choice.relations(unfilled).stream()))
+                  + ". --allow-empty would empty them.");
+    }
+  }
+
+  private static String names(Stream<Relation> tables) {
+    return Text.shortened(
+        tables.map(it -> it.name().toString()).collect(Collectors.joining(", ")), NAMES_LENGTH);
+  }
+}
