@@ -120,6 +120,24 @@ class TablesTest extends OnBothRoutes {
   }
 
   @Test
+  void rowsThatAreGroupedByPartitionKeepTheirLines() {
+    StringBuilder sql =
+        new StringBuilder(
+            "drop table t; create table t (id int check (id >= 0), v text) partition by hash (id);");
+    StringBuilder file = new StringBuilder("id,v\n");
+    for (int i = 0; i < 40; i++) {
+      sql.append(
+          "create table t%d partition of t for values with (modulus 40, remainder %d);"
+              .formatted(i, i));
+      file.append(i).append(',').append("x".repeat(2000)).append('\n');
+    }
+    DB.execute(sql.toString());
+
+    assertBadRow(load(file + "-1,a\n1,b\n"), 42, null);
+    assertThat(loaded(file.toString())).hasSize(40);
+  }
+
+  @Test
   void foreignKeysFailTheLoadWhetherCheckedAtOnceOrAtCommit() {
     table("id int primary key, parent int references t");
     assertThat(assertFailed(load("id,parent\n1,9\n"), ErrorCode.BAD_ROW))

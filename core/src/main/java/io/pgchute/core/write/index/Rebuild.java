@@ -28,11 +28,23 @@ public final class Rebuild {
           select pg_catalog.count(*) filter (where relkind = 'r'), pg_catalog.bool_or(relhasindex),
                  pg_catalog.bool_or(relkind = 'f'),
                  exists (select from tree join pg_catalog.pg_trigger on tgrelid = tree.oid
-                         where not tgisinternal and tgenabled <> 'D' and tgtype & 20 <> 0)
+                         where not tgisinternal and tgenabled <> 'D' and tgtype & 20 <> 0),
+                 pg_catalog.count(*) + 4 * (select pg_catalog.count(*) from pg_catalog.pg_index
+                                            where indrelid in (select oid from tree))
+                   > pg_catalog.current_setting('max_locks_per_transaction')::bigint
+                     * pg_catalog.current_setting('max_connections')::int / 2
+                   and pg_catalog.count(*) > 1
           from tree join pg_catalog.pg_class using (oid)
           """;
 
-  private record Tree(int leaves, boolean indexed, boolean foreign, boolean triggers) {}
+  /**
+   * The table with its partitions.
+   *
+   * @param crowded whether a rebuild, which locks each old and new index and constraint, could use
+   *     up lock slots that a plain COPY leaves free
+   */
+  private record Tree(
+      int leaves, boolean indexed, boolean foreign, boolean triggers, boolean crowded) {}
 
   private final LoadTransaction tx;
   private final List<Family> pending = new ArrayList<>();
@@ -49,11 +61,17 @@ public final class Rebuild {
   public void begin(boolean locked) throws SQLException {
     Connection connection = tx.connection();
     Sql.Row<Tree> reader =
-        row -> new Tree(row.getInt(1), row.getBoolean(2), row.getBoolean(3), row.getBoolean(4));
+        row ->
+            new Tree(
+                row.getInt(1),
+                row.getBoolean(2),
+                row.getBoolean(3),
+                row.getBoolean(4),
+                row.getBoolean(5));
     Tree tree = Sql.first(connection, TREE, reader, tx.table().oid()).orElseThrow();
     IndexPolicy policy =
         new IndexPolicy(tx, tree.leaves(), tree.triggers() || tx.staging().filter() != null);
-    if (!tree.indexed() || !policy.mayMoveAny()) {
+    if (!tree.indexed() || !policy.mayMoveAny() || (tree.crowded() && !policy.isAsked())) {
       return;
     }
     if (!locked && !policy.isAsked() && !Emptiness.isCertain(connection, tx.table())) {

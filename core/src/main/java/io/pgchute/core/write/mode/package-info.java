@@ -1,7 +1,7 @@
 /**
  * The modes that write into the table itself, and what all modes share: the choice of sink, the
  * guards against a loss of rows, statistics and sequences. Depends on {@code write.lane}, {@code
- * write.stage} and {@code write.index}.
+ * write.stage}, {@code write.partition} and {@code write.index}.
  */
 @NullMarked
 package io.pgchute.core.write.mode;

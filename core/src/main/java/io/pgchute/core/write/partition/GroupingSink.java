@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * input that is grouped already passes by the window.
  */
 public final class GroupingSink implements RowSink {
-  private static final long LARGEST_WINDOW = 64L << 20;
+  private static final long LARGEST_WINDOW = 128L << 20;
 
   /** From here on, a run suggests that the input is grouped. */
   private static final int LONG_RUN_BYTES = 4 << 10;
@@ -57,7 +57,7 @@ public final class GroupingSink implements RowSink {
 
   /** The window for each of a load's sinks. */
   public static long window(int sinks) {
-    return Math.min(LARGEST_WINDOW, Runtime.getRuntime().maxMemory() / 6) / sinks;
+    return Math.min(LARGEST_WINDOW, Runtime.getRuntime().maxMemory() / 8) / sinks;
   }
 
   @Override

@@ -34,6 +34,13 @@ public final class PartitionSink implements RowSink {
   /** With fewer rows than this, a slower way is not worth a note. */
   private static final long MANY_ROWS = 50_000;
 
+  /**
+   * Through the parent a few hundred rows of a leaf are enough, and more would only wait longer.
+   */
+  private static final long LEAF_BYTES = 32 << 10;
+
+  private static final long LEAST_WINDOW = 16 << 20;
+
   private enum Way {
     AS_THEY_COME,
     GROUPED,
@@ -86,6 +93,9 @@ public final class PartitionSink implements RowSink {
   @Override
   @SuppressWarnings("ReferenceEquality") // A file has one plan.
   public void write(Plan batchPlan, Batch batch) throws SQLException {
+    if (batch.rows() == 0) {
+      return;
+    }
     if (batchPlan != plan) {
       Way wanted = choose(batchPlan);
       // Taking turns between two lists of columns would start a statement with each turn.
@@ -138,8 +148,11 @@ public final class PartitionSink implements RowSink {
   private RowSink newSink() {
     return switch (way) {
       case AS_THEY_COME -> parent();
-      case GROUPED ->
-          new GroupingSink(router, new Weaver(parent(), window / 8), window - window / 8);
+      case GROUPED -> {
+        long enough = Math.max(LEAST_WINDOW, LEAF_BYTES * router.tree().leaves().size());
+        long bytes = Math.min(window, enough);
+        yield new GroupingSink(router, new Weaver(parent(), bytes / 8), bytes - bytes / 8);
+      }
       case FROZEN -> new GroupingSink(router, new Frozen(), window);
     };
   }

@@ -25,8 +25,8 @@ import java.util.Set;
  * come close to a table with no partitions.
  */
 final class Weaver implements Destination {
-  private static final int STRANDS = 8;
-  private static final int TURN_ROWS = 125;
+  private static final int STRANDS = 25;
+  private static final int TURN_ROWS = 40;
 
   /** What is left of a group. */
   private static final class Rest {

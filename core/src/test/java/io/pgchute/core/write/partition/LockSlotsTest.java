@@ -8,11 +8,13 @@ import io.pgchute.core.db.Sql;
 import io.pgchute.core.result.ErrorCode;
 import io.pgchute.core.write.WithTable;
 import io.pgchute.stack.EmbeddedPostgres;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.sql.Connection;
 import java.sql.DriverManager;
+import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
@@ -28,20 +30,8 @@ class LockSlotsTest extends WithTable {
   @Test
   void shortageNamesTheSettingAndSparesALoadThatTouchesFewLeaves(@TempDir Path dir)
       throws Exception {
-    Map<String, String> settings =
-        Map.of(
-            "fsync",
-            "off",
-            "autovacuum",
-            "off",
-            "max_connections",
-            "10",
-            "max_locks_per_transaction",
-            "10");
-    Files.setPosixFilePermissions(dir, PosixFilePermissions.fromString("rwxr-xr-x"));
-    try (EmbeddedPostgres server = EmbeddedPostgres.start(dir, settings);
-        Connection other =
-            DriverManager.getConnection(server.jdbcUrl(), server.user(), server.password())) {
+    try (EmbeddedPostgres server = start(dir);
+        Connection other = connect(server)) {
       Sql.execute(other, "create table t (id int, n int) partition by list (id)");
       for (String leaf : PartitionedLoadTest.leaves(LEAVES).split(";", -1)) {
         Sql.execute(other, leaf);
@@ -62,6 +52,46 @@ class LockSlotsTest extends WithTable {
       }
       assertThat(load(server, 10, "append").result().rows().loaded()).isEqualTo(12_000);
     }
+  }
+
+  @Test
+  void indexesOfManyLeavesAreRebuiltUnaskedOnlyIfTheSlotsSuffice(@TempDir Path dir)
+      throws Exception {
+    try (EmbeddedPostgres server = start(dir);
+        Connection other = connect(server)) {
+      Sql.execute(
+          other,
+          "create table t (id int, v text) partition by list (id);"
+              + PartitionedLoadTest.leaves(2));
+      byte[] file = ("1," + "x".repeat(1000) + "\n").repeat(2500).getBytes(UTF_8);
+      String newest = "select max(indexrelid) from pg_index";
+      for (int indexes : new int[] {1, 10}) {
+        Sql.execute(other, "create index on t (id);".repeat(indexes));
+        long before = Sql.number(other, newest);
+
+        assertThat(loadInto(DB, server.uri(), List.of(file), "mode=replace").places()).isEmpty();
+        assertThat(Sql.number(other, newest) > before).isEqualTo(indexes == 1);
+      }
+    }
+  }
+
+  private static EmbeddedPostgres start(Path dir) throws IOException {
+    Files.setPosixFilePermissions(dir, PosixFilePermissions.fromString("rwxr-xr-x"));
+    return EmbeddedPostgres.start(
+        dir,
+        Map.of(
+            "fsync",
+            "off",
+            "autovacuum",
+            "off",
+            "max_connections",
+            "10",
+            "max_locks_per_transaction",
+            "10"));
+  }
+
+  private static Connection connect(EmbeddedPostgres server) throws SQLException {
+    return DriverManager.getConnection(server.jdbcUrl(), server.user(), server.password());
   }
 
   private static Outcome load(EmbeddedPostgres server, int leaves, String mode) {

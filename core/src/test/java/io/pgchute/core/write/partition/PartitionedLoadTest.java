@@ -72,7 +72,7 @@ class PartitionedLoadTest extends WithTable {
     assertThat(isFrozen()).isEqualTo(mode.equals("replace"));
     assertThat(
             DB.value(
-                "select count(*) filter (where next <> n + 40), count(*) filter (where gap > 1) < 200 from (select n, lead(n) over w as next, lead(arrival) over w - arrival as gap from t window w as (partition by id order by arrival)) s"))
+                "select count(*) filter (where next <> n + 40), count(*) filter (where gap > 1) < 600 from (select n, lead(n) over w as next, lead(arrival) over w - arrival as gap from t window w as (partition by id order by arrival)) s"))
         .isEqualTo("0|t");
   }
 
@@ -224,6 +224,17 @@ class PartitionedLoadTest extends WithTable {
 
       loaded(mixed(ROWS), ROWS, "lock-timeout=1s");
     }
+  }
+
+  @Test
+  void eachLaneGroupsItsOwnRows() {
+    create("");
+    String bad = file("id,n", ROWS, n -> (n == 9000 ? LEAVES : n % LEAVES) + "," + n);
+
+    assertThat(load(bad, "lanes=2", "chunk-size=16KiB").failure(ErrorCode.BAD_ROW))
+        .startsWith("0.csv:9002: ");
+    loaded(mixed(ROWS), ROWS, "lanes=2", "chunk-size=16KiB");
+    assertThat(DB.value("select count(distinct xmin::text) from t")).isEqualTo("2");
   }
 
   @Test
