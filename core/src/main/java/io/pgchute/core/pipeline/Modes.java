@@ -58,7 +58,8 @@ final class Modes {
   private static void tellOfLanes(LoadTransaction tx) {
     LaneCount count = LaneCount.of(tx);
     Optional<String> obstacle = LaneLimits.ofOptions(tx);
-    if (tx.mode() == WriteMode.REPLACE || tx.mode().merges()) {
+    boolean needsNoSwap = tx.mode() == WriteMode.SWAP && tx.isNew();
+    if (tx.mode() == WriteMode.REPLACE || tx.mode().merges() || needsNoSwap) {
       count.atMost(1, obstacle.orElseThrow()).explain(tx.report());
     } else if (obstacle.isEmpty() && LaneCount.couldBeRaised(tx)) {
       tx.report().lanes(1);

@@ -30,17 +30,22 @@ public final class LaneLimits {
   /** Why the load's options rule lanes out, in any mode. */
   public static Optional<String> ofOptions(LoadTransaction tx) {
     return switch (tx.mode()) {
-      case APPEND -> ofAppend(tx).or(() -> ofStage(tx));
-      case SWAP, SWAP_PARTITIONS -> ofStage(tx);
+      case APPEND -> ofAppend(tx).or(() -> ofCreation(tx)).or(() -> ofStage(tx));
+      case SWAP, SWAP_PARTITIONS -> ofCreation(tx).or(() -> ofStage(tx));
       case REPLACE, UPSERT, IGNORE ->
           Optional.of("--mode " + tx.mode().label() + " works in one transaction");
     };
   }
 
+  /** How many lanes the load's options allow. */
+  public static LaneCount byOptions(LoadTransaction tx) {
+    LaneCount asked = LaneCount.of(tx);
+    return ofOptions(tx).map(why -> asked.atMost(1, why)).orElse(asked);
+  }
+
   /** How many lanes may append to the table. */
   static LaneCount count(LoadTransaction tx) throws SQLException {
-    LaneCount asked = LaneCount.of(tx);
-    LaneCount count = ofOptions(tx).map(why -> asked.atMost(1, why)).orElse(asked);
+    LaneCount count = byOptions(tx);
     if (!count.isSeveral()) {
       return count;
     }
@@ -69,15 +74,17 @@ public final class LaneLimits {
     if (!tx.recorded()) {
       return Optional.of("there is no ledger to hold the decision to commit them");
     }
-    if (tx.isNew()) {
-      return Optional.of("the table is created in the load's transaction");
-    }
     if (!tx.spec().all(Option.DELETE_MATCHING).isEmpty()) {
       return Optional.of("the new rows must be stored in the transaction of --delete-matching");
     }
     return indexes.equals("rebuild") || indexes.equals("drop")
         ? Optional.of("--indexes " + indexes + " locks the table against other connections")
         : Optional.empty();
+  }
+
+  private static Optional<String> ofCreation(LoadTransaction tx) {
+    return Optional.ofNullable(
+        tx.isNew() ? "the table is created in the load's transaction" : null);
   }
 
   private static Optional<String> ofStage(LoadTransaction tx) {

@@ -46,6 +46,7 @@ public final class StagingSink implements RowSink {
   private final Map<Integer, String> files = new HashMap<>();
   private final List<String> notes = new ArrayList<>();
   private List<Field> given = List.of();
+  private Preview preview = Preview.NONE;
   private long lastPlace;
   private long passedOver;
 
@@ -80,6 +81,12 @@ public final class StagingSink implements RowSink {
             filter == null ? columns : FilterCall.arguments(connection, filter));
     this.refusals = new Refusals(server);
     this.copy = new StageCopy(connection, stage, refusals, !collects);
+  }
+
+  /** For a sink with a premise, whose rows are always screened. */
+  public StagingSink previewing(Preview viewer) {
+    preview = viewer;
+    return this;
   }
 
   @Override
@@ -138,7 +145,7 @@ public final class StagingSink implements RowSink {
   }
 
   private long unstage(long most) throws SQLException {
-    Unstaging unstaging = new Unstaging(server, refusals, table, premise, key, dryRun);
+    Unstaging unstaging = new Unstaging(server, refusals, table, premise, key, preview, dryRun);
     try {
       long stored =
           call == null ? unstaging.storeGood(stage, most) : storeFiltered(unstaging, call, most);

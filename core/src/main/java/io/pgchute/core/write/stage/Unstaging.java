@@ -23,10 +23,11 @@ final class Unstaging {
   private final Server server;
   private final Refusals refusals;
   private final Sifter sifter;
-  private final TableFacts table;
+  private final Preview preview;
   private final @Nullable MergeKey key;
   private final boolean dryRun;
   private final List<String> unchecked = new ArrayList<>();
+  private TableFacts table;
   private @Nullable Merge merge;
 
   Unstaging(
@@ -35,16 +36,17 @@ final class Unstaging {
       Relation relation,
       Premise premise,
       @Nullable MergeKey key,
+      Preview preview,
       boolean dryRun)
       throws SQLException {
     this.server = server;
     this.refusals = refusals;
     this.sifter = new Sifter(server, refusals);
     this.key = key;
+    this.preview = preview;
     this.dryRun = dryRun;
     server.execute(SETTINGS);
-    this.table =
-        TableFacts.read(server.connection(), relation, premise, key != null && key.updates());
+    this.table = read(relation, premise);
   }
 
   /** With no allowance nothing is screened, so a filter's results go straight to the table. */
@@ -79,6 +81,10 @@ final class Unstaging {
     server.execute("analyze " + stage.name() + " (" + joining + ")");
     sifter.apply(stage.domainRules(), stage, stage.name(), dryRun);
     Rows rows = Rows.of(server, stage, key, table.premise());
+    if (!preview.equals(Preview.NONE)) {
+      preview.see(rows.from());
+      table = read(table.relation(), table.premise());
+    }
     Screen screen = new Screen(server, refusals, sifter, table, rows, dryRun);
     screen.refuseAlone();
     Job trial = dryRun ? trial(stage, screen.standIn()) : null;
@@ -124,6 +130,10 @@ final class Unstaging {
       notes.add("The dry run could not check, or not fully: " + names + ".");
     }
     return notes;
+  }
+
+  private TableFacts read(Relation relation, Premise premise) throws SQLException {
+    return TableFacts.read(server.connection(), relation, premise, key != null && key.updates());
   }
 
   private Job trial(Stage stage, StandIn standIn) throws SQLException {

@@ -95,7 +95,11 @@ final class Choice {
     return listed;
   }
 
-  boolean allows(Partition leaf) {
+  List<Partition> allowed() {
+    return tree.leaves().stream().filter(this::allows).toList();
+  }
+
+  private boolean allows(Partition leaf) {
     return isNamed(leaf) || empty.contains(leaf);
   }
 
@@ -117,16 +121,25 @@ final class Choice {
   /** A key holds the partition key, so a new row has no rival in a partition that stays. */
   Premise premise(Connection connection) throws SQLException {
     StringJoiner barred = new StringJoiner(" ", "case ", " else false end").setEmptyValue("false");
-    inSlices(
+    bounds(connection, tree.leaves().stream().filter(leaf -> !allows(leaf)).toList())
+        .forEach(condition -> barred.add("when " + condition + " then true"));
+    return new Premise("false", barred.toString(), WHY_BARRED);
+  }
+
+  /** For each leaf, the condition that its rows meet. */
+  static List<String> bounds(Connection connection, List<Partition> leaves) throws SQLException {
+    return inSlices(
         connection,
-        tree.leaves().stream().filter(leaf -> !allows(leaf)).toList(),
+        leaves,
         slice ->
             Sql.list(
-                connection,
-                BOUNDS,
-                row -> barred.add("when " + row.getString(1) + " then true"),
-                Attachments.oids(relations(slice))));
-    return new Premise("false", barred.toString(), WHY_BARRED);
+                connection, BOUNDS, row -> row.getString(1), Attachments.oids(relations(slice))));
+  }
+
+  /** The leaves whose places in the list the query selects. */
+  static List<Partition> pick(Connection connection, String sql, List<Partition> leaves)
+      throws SQLException {
+    return Sql.text(connection, sql).lines().map(n -> leaves.get(Integer.parseInt(n))).toList();
   }
 
   static List<Partition> holdingRows(Connection connection, List<Partition> leaves)
@@ -147,10 +160,7 @@ final class Choice {
             tests.add(
                 "(select " + i + " from " + slice.get(i).relation().name().sql() + " limit 1)");
           }
-          return Sql.text(connection, tests.toString())
-              .lines()
-              .map(place -> slice.get(Integer.parseInt(place)))
-              .toList();
+          return pick(connection, tests.toString(), slice);
         });
   }
 

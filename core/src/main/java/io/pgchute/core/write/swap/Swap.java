@@ -10,9 +10,9 @@ import io.pgchute.core.write.Premise;
 import io.pgchute.core.write.Rerun;
 import io.pgchute.core.write.RowSink;
 import io.pgchute.core.write.lane.Lane;
-import io.pgchute.core.write.lane.LaneCount;
 import io.pgchute.core.write.lane.LaneSink;
 import io.pgchute.core.write.lane.Lanes;
+import io.pgchute.core.write.mode.LaneLimits;
 import io.pgchute.core.write.mode.Sequences;
 import io.pgchute.core.write.mode.Shrinkage;
 import io.pgchute.core.write.mode.Sinks;
@@ -33,12 +33,6 @@ public final class Swap implements Mode {
   public Swap(LoadTransaction tx) throws SQLException {
     this.tx = tx;
     this.aliases = new Aliases(tx);
-  }
-
-  /** A stage judges each row against all before it, which takes one connection. */
-  static LaneCount laneCount(LoadTransaction tx) {
-    String option = tx.staging().filter() == null ? "--max-rejects" : "--filter";
-    return LaneCount.of(tx).oneIf(tx.staging().needed(), option + " stages the rows");
   }
 
   @Override
@@ -81,7 +75,7 @@ public final class Swap implements Mode {
     lanes =
         Lanes.open(
             tx,
-            laneCount(tx)
+            LaneLimits.byOptions(tx)
                 .oneIf(risky, "a pipe cannot be read again if two lanes get the same key"));
     if (lanes.isPresent()) {
       lanes

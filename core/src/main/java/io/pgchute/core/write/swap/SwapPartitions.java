@@ -13,6 +13,7 @@ import io.pgchute.core.write.RowSink;
 import io.pgchute.core.write.TableLock;
 import io.pgchute.core.write.Transactions;
 import io.pgchute.core.write.lane.Lanes;
+import io.pgchute.core.write.mode.LaneLimits;
 import io.pgchute.core.write.mode.Sequences;
 import io.pgchute.core.write.mode.Shrinkage;
 import io.pgchute.core.write.mode.Sinks;
@@ -32,7 +33,7 @@ import org.jspecify.annotations.Nullable;
 public final class SwapPartitions implements Mode {
   private static final int NAMES_LENGTH = 400;
 
-  private record Run(Choice choice, Replacements replacements, PartitionSink sink) {}
+  private record Run(Choice choice, Replacements replacements, RoutingSink sink) {}
 
   private final LoadTransaction tx;
   private final Aliases aliases;
@@ -61,16 +62,15 @@ public final class SwapPartitions implements Mode {
       return Sinks.trial(tx, choice.premise(connection));
     }
     Router router = Router.of(connection, choice.tree());
-    int allowed = (int) choice.tree().leaves().stream().filter(choice::allows).count();
     lanes =
         Lanes.open(
             tx,
-            Swap.laneCount(tx)
+            LaneLimits.byOptions(tx)
                 .oneIf(router.doubt().isPresent(), "only the server can route the rows")
-                .atMost(allowed, "each partition belongs to one lane"));
+                .atMost(choice.allowed().size(), "each partition belongs to one lane"));
     Replacements replacements = new Replacements(tx, choice, aliases);
-    PartitionSink sink =
-        new PartitionSink(
+    RoutingSink sink =
+        new RoutingSink(
             tx,
             router,
             new LeafFill(tx, choice, replacements, lanes),

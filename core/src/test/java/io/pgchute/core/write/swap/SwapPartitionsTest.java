@@ -112,10 +112,23 @@ class SwapPartitionsTest extends WithTable {
       Outcome outcome = load(text, SWAP, "partitions=a", option);
       assertThat(outcome.rejects()).map(Reject::line).containsExactly(2L, 4L);
       assertThat(outcome.reason(0)).contains("--partitions").doesNotContain("pgchute_");
-      assertThat(outcome.reason(1)).contains("_pkey\"");
+      assertThat(outcome.reason(1)).contains("\"t_pkey\"");
     }
     assertThat(placed()).containsExactly("a|7|x", "b|17|old", "c|21|z");
     assertThat(Schema.of(DB)).isEqualTo(schema);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"force", ALL})
+  void partitionThatGetsNoRowsIsNotEvenLocked(String option) throws Exception {
+    own(SIMPLE + Gate.on("a"));
+    try (Gate gate = new Gate(DB, () -> load("1,x\n", SWAP, "partitions=all", option))) {
+      assertThat(
+              DB.rows(
+                  "select mode from pg_locks where relation in ('b'::regclass, 'c'::regclass) and mode <> 'AccessShareLock'"))
+          .isEmpty();
+      assertThat(gate.open().notes()).contains("Replaced 1 partition: public.a.");
+    }
   }
 
   @Test

@@ -205,7 +205,7 @@ class SwapTest extends WithTable {
 
   @Test
   void guardsAndCreateAndDroppedIndexes() {
-    assertThat(load("id,v\n1,a\n2,b\n", SWAP, "create").places()).isEmpty();
+    assertThat(load("id,v\n1,a\n2,b\n", SWAP, "create", LANES).notes()).contains("Used one lane");
     own("create index by_v on t (v)");
     load("id,v\n", SWAP).failure(ErrorCode.WOULD_SHRINK);
     load("id,v\n3,c\n", SWAP, "max-shrink=10%").failure(ErrorCode.WOULD_SHRINK);

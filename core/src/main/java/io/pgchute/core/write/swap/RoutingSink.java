@@ -6,7 +6,6 @@ import io.pgchute.core.reject.Reject;
 import io.pgchute.core.result.LoadException;
 import io.pgchute.core.write.LoadTransaction;
 import io.pgchute.core.write.RowSink;
-import io.pgchute.core.write.mode.Sinks;
 import io.pgchute.core.write.partition.GroupingSink;
 import io.pgchute.core.write.partition.Router;
 import java.sql.SQLException;
@@ -15,7 +14,7 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Routes rows to the new tables on the client, up to the first file that only the server can. */
-final class PartitionSink implements RowSink {
+final class RoutingSink implements RowSink {
   /** Makes the parents through which the server routes. */
   interface Shadows {
     Shadow create() throws SQLException;
@@ -29,7 +28,7 @@ final class PartitionSink implements RowSink {
   private @Nullable Shadow shadow;
   private long storedDirectly;
 
-  PartitionSink(LoadTransaction tx, Router router, LeafFill fill, Shadows shadows) {
+  RoutingSink(LoadTransaction tx, Router router, LeafFill fill, Shadows shadows) {
     this.tx = tx;
     this.router = router;
     this.fill = fill;
@@ -53,7 +52,7 @@ final class PartitionSink implements RowSink {
       storedDirectly = sink.finish(0, reject -> {});
       fill.handOver();
       shadow = shadows.create();
-      sink = Sinks.open(tx, tx.connection(), shadow.root(), false);
+      sink = shadow.open();
     }
     sink.write(plan, batch);
   }
