@@ -57,6 +57,11 @@ public record Index(
     return IndexCatalog.read(connection, table);
   }
 
+  /** The indexes of the table itself. */
+  public static List<Index> ofOnly(Connection connection, Relation table) throws SQLException {
+    return IndexCatalog.readOwn(connection, table);
+  }
+
   /** Whether it could refuse a row, other than for its size. */
   public boolean mayRefuse() {
     return enforces || computed;

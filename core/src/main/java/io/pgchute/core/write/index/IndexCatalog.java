@@ -39,40 +39,45 @@ final class IndexCatalog {
 
   // A key's definition omits its storage settings, and an exclusion constraint's has them.
   private static final String INDEXES =
-      Catalog.TREE
-          + """
-          select x.oid, coalesce((select inhparent from pg_catalog.pg_inherits where inhrelid = x.oid), 0),
-                 n.nspname, t.relname, x.relname, t.relkind = 'p', m.amname, i.indisvalid,
-                 i.indisunique, i.indisexclusion, i.indexprs is not null or i.indpred is not null,
-                 pg_catalog.pg_get_constraintdef(c.oid), pg_catalog.pg_get_indexdef(x.oid),
-                 pg_catalog.format(' %%I ON %%s%%I.%%I ', x.relname,
-                                   case t.relkind when 'p' then 'ONLY ' end, n.nspname, t.relname),
-                 (select pg_catalog.string_agg(pg_catalog.format('%%I = %%L', option_name, option_value), ', ')
-                  from pg_catalog.pg_options_to_table(x.reloptions) where c.contype <> 'x'),
-                 coalesce((select spcname from pg_catalog.pg_tablespace where oid = x.reltablespace), ''),
-                 i.indisclustered, i.indisreplident, pg_catalog.obj_description(x.oid, 'pg_class'),
-                 pg_catalog.obj_description(c.oid, 'pg_constraint'),
-                 (select pg_catalog.string_agg(
-                           pg_catalog.format('alter %%s set statistics %%s', attnum, attstattarget), ', ')
-                  from pg_catalog.pg_attribute where attrelid = x.oid and attstattarget >= 0),
-                 %s
-          from tree join pg_catalog.pg_class t using (oid)
-          join pg_catalog.pg_namespace n on n.oid = t.relnamespace
-          join pg_catalog.pg_index i on i.indrelid = t.oid
-          join pg_catalog.pg_class x on x.oid = i.indexrelid
-          join pg_catalog.pg_am m on m.oid = x.relam
-          left join pg_catalog.pg_constraint c
-            on c.conrelid = t.oid and c.conindid = x.oid and c.contype in ('p', 'u', 'x')
-          order by (select pg_catalog.count(*) from pg_catalog.pg_partition_ancestors(t.oid)), x.oid
-          """
-              .formatted(OBSTACLE);
+      """
+      select x.oid, coalesce((select inhparent from pg_catalog.pg_inherits where inhrelid = x.oid), 0),
+             n.nspname, t.relname, x.relname, t.relkind = 'p', m.amname, i.indisvalid,
+             i.indisunique, i.indisexclusion, i.indexprs is not null or i.indpred is not null,
+             pg_catalog.pg_get_constraintdef(c.oid), pg_catalog.pg_get_indexdef(x.oid),
+             pg_catalog.format(' %%I ON %%s%%I.%%I ', x.relname,
+                               case t.relkind when 'p' then 'ONLY ' end, n.nspname, t.relname),
+             (select pg_catalog.string_agg(pg_catalog.format('%%I = %%L', option_name, option_value), ', ')
+              from pg_catalog.pg_options_to_table(x.reloptions) where c.contype <> 'x'),
+             coalesce((select spcname from pg_catalog.pg_tablespace where oid = x.reltablespace), ''),
+             i.indisclustered, i.indisreplident, pg_catalog.obj_description(x.oid, 'pg_class'),
+             pg_catalog.obj_description(c.oid, 'pg_constraint'),
+             (select pg_catalog.string_agg(
+                       pg_catalog.format('alter %%s set statistics %%s', attnum, attstattarget), ', ')
+              from pg_catalog.pg_attribute where attrelid = x.oid and attstattarget >= 0),
+             %s
+      from tree join pg_catalog.pg_class t using (oid)
+      join pg_catalog.pg_namespace n on n.oid = t.relnamespace
+      join pg_catalog.pg_index i on i.indrelid = t.oid
+      join pg_catalog.pg_class x on x.oid = i.indexrelid
+      join pg_catalog.pg_am m on m.oid = x.relam
+      left join pg_catalog.pg_constraint c
+        on c.conrelid = t.oid and c.conindid = x.oid and c.contype in ('p', 'u', 'x')
+      order by (select pg_catalog.count(*) from pg_catalog.pg_partition_ancestors(t.oid)), x.oid
+      """
+          .formatted(OBSTACLE);
 
   private static final Pattern TIMING = Pattern.compile("( DEFERRABLE( INITIALLY DEFERRED)?)?$");
 
   private IndexCatalog() {}
 
   static List<Index> read(Connection connection, Relation table) throws SQLException {
-    return Sql.list(connection, INDEXES, IndexCatalog::index, table.oid());
+    return Sql.list(connection, Catalog.TREE + INDEXES, IndexCatalog::index, table.oid());
+  }
+
+  /** For a tree the planner scans whole catalogs, which is too slow to do for each partition. */
+  static List<Index> readOwn(Connection connection, Relation table) throws SQLException {
+    String alone = "with tree (oid, parent) as (select ?::oid, 0::oid) ";
+    return Sql.list(connection, alone + INDEXES, IndexCatalog::index, table.oid());
   }
 
   private static Index index(ResultSet row) throws SQLException {

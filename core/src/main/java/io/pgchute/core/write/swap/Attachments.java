@@ -120,7 +120,8 @@ final class Attachments {
                            where up.oid = c.conparentid and up.confrelid <> c.confrelid)
            and not pg_catalog.has_column_privilege(c.confrelid, k, 'REFERENCES')) reasons (why))""";
 
-  // The line is the table and its ancestors. Each reason comes with the mode that has no such need.
+  // The line is the table and its ancestors. A key that refers to one of those has a row for the
+  // table too. Each reason comes with the mode that has no such need.
   private static final String FIND =
       """
       select t.oid, found.why, found.instead
@@ -129,11 +130,12 @@ final class Attachments {
       lateral (select t.oid || array(select relid::oid from pg_catalog.pg_partition_ancestors(t.oid)) as oids) line,
       lateral (select why, instead from (values
         (1, case when t.relkind not in ('r', 'p') then 'it is a view or a foreign table' end, 'append'),
-        (2, case when t.relkind = 'r' and exists (select from pg_catalog.pg_inherits where inhparent = t.oid)
+        (2, case when t.relkind = 'r' and t.relhassubclass
+                  and exists (select from pg_catalog.pg_inherits where inhparent = t.oid)
                  then 'other tables inherit from it' end, 'append'),
         (3, (select pg_catalog.format('foreign key %%I of %%s refers to it', conname, conrelid::regclass)
              from pg_catalog.pg_depend d join pg_catalog.pg_constraint c on (c.tableoid, c.oid) = (d.classid, d.objid)
-             where d.refclassid = t.tableoid and d.refobjid = any (line.oids) and c.confrelid = d.refobjid
+             where d.refclassid = t.tableoid and d.refobjid = t.oid and c.confrelid = t.oid
                and (c.conrelid <> t.oid or t.relispartition or t.relkind = 'p')
              order by c.oid limit 1), 'upsert'),
         (4, %s, 'replace'),

@@ -201,7 +201,7 @@ record Blueprint(
     List<ForeignKey> keys =
         Sql.list(connection, FOREIGN_KEYS, Blueprint::foreignKey, old.oid(), source.oid(), twin);
     return new Blueprint(
-        phases.get(0), Index.of(connection, old), keys, phases.get(1), phases.get(2));
+        phases.get(0), Index.ofOnly(connection, old), keys, phases.get(1), phases.get(2));
   }
 
   /** The statements that give a table beside this one its defaults, those of identities too. */

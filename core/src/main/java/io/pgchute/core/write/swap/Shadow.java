@@ -52,8 +52,8 @@ final class Shadow {
       return Sinks.open(tx, connection, root, false);
     }
     // With the parent's keys, one query finds the duplicates in all leaves.
-    for (Index index : Index.of(connection, tx.table())) {
-      if (index.table().equals(tx.table().name()) && index.enforces() && index.valid()) {
+    for (Index index : Index.ofOnly(connection, tx.table())) {
+      if (index.enforces() && index.valid()) {
         String name = aliases.standIn(index.qualified()).name();
         Sql.execute(connection, index.statement(root.name(), name));
       }

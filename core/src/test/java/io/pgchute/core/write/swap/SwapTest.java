@@ -128,6 +128,7 @@ class SwapTest extends WithTable {
           create publication p for tables in schema public | publication p covers it | replace
           create publication p for all tables | publication p covers it | replace
           create trigger g before update on t for each row execute function suppress_redundant_updates_trigger() | trigger g on table t | replace
+          insert into pg_subscription_rel values (1, 't'::regclass, 'r', null) | a subscription writes to it | replace
           create rule r as on delete to t do instead nothing | rule r on table t | replace
           create policy p on t using (true) | policy p on table t | replace
           create table c () inherits (t) | other tables inherit | append
