@@ -93,7 +93,7 @@ record MergeKey(
 
   /** The condition for the staged row {@code s} to have a key that another row could share. */
   String isComplete() {
-    return index.nullsEqual() ? "true" : "pg_catalog.num_nulls(" + slots() + ") = 0";
+    return index.nullsEqual() ? "true" : Server.joined(fields, " and ", field -> field.slot() + " is distinct from null");
   }
 
   String slots() {

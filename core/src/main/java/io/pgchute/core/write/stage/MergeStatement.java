@@ -13,13 +13,17 @@ final class MergeStatement {
   /** A row count could not tell updates from inserts. A try that is undone leaves no tally. */
   private static final String TALLY = "pg_temp.pgchute_tally";
 
-  // Only a full join is sure not to become a nested loop, however few matches the planner expects.
+  // The planner may expect one match where there are millions, and would then search the matches
+// once for each row. A hundred NULLs among them make it hash.
   private static final String MERGE =
       """
       with %1$s,
       inserted as (
-        %2$s select %3$s from %4$s full join (select %5$s as n from matched) m on m.n = s.%5$s
-        where m.n is null order by s.%5$s %6$s returning 1)
+        %2$s select %3$s from %4$s
+        where not exists (select from (select %5$s as n from matched union all
+                                       select null from pg_catalog.generate_series(1, 100)) m
+                          where m.n = s.%5$s)
+        order by s.%5$s %6$s returning 1)
       insert into %7$s
       select (select pg_catalog.count(*) from %8$s), (select pg_catalog.count(*) from inserted)""";
 
