@@ -71,7 +71,9 @@ final class Clashes {
   /** Refuses the rows that clash, and says whether there were any. */
   boolean refuse() throws SQLException {
     takers = 0;
-if (!mayClash()) { return false; }
+    if (!mayClash()) {
+      return false;
+    }
     for (String table : tables) {
       server.execute("drop table " + table);
     }
@@ -122,20 +124,27 @@ if (!mayClash()) { return false; }
   }
 
   /** A test that the usual load passes, at a fraction of the cost of telling its keys apart. */
-private boolean mayClash() throws SQLException {
-String slots = Server.joined(key.fields(), ", ", field -> field.quoted() + " as " + field.slot());
-for (Key other : others) {
-if (other.kind() == Key.Kind.EXCLUSION || server.number(other.repeats(rows)) > 0) { return true; }
-for (String clash : other.clashConditions()) {
-String taking = "select pg_catalog.count(*) from (%s) e, lateral (select e.*) s, (%s) held where %s and (%s) is not true"
- .formatted(other.entries(rows.from(), slots), held(other), clash, key.matchesHeld());
-if (server.number(taking) > 0) { return true; }
-}
-}
-return false;
-}
+  private boolean mayClash() throws SQLException {
+    String slots =
+        Server.joined(key.fields(), ", ", field -> field.quoted() + " as " + field.slot());
+    for (Key other : others) {
+      if (other.kind() == Key.Kind.EXCLUSION || server.number(other.repeats(rows)) > 0) {
+        return true;
+      }
+      for (String clash : other.clashConditions()) {
+        String taking =
+            "select pg_catalog.count(*) from (%s) e, lateral (select e.*) s, (%s) held where %s and (%s) is not true"
+                .formatted(
+                    other.entries(rows.from(), slots), held(other), clash, key.matchesHeld());
+        if (server.number(taking) > 0) {
+          return true;
+        }
+      }
+    }
+    return false;
+  }
 
-private boolean findInvolved() throws SQLException {
+  private boolean findInvolved() throws SQLException {
     create(
         MEMBERS,
         """

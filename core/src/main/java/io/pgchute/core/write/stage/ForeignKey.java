@@ -32,6 +32,7 @@ record ForeignKey(
     boolean matchFull,
     boolean deferred,
     boolean foreseeable,
+    boolean validated,
     List<Pair> pairs) {
 
   record Pair(String column, String referenced, @Nullable String collation, Comparison equality) {}
@@ -50,7 +51,8 @@ record ForeignKey(
                  and not exists (select from tree member
                                  join pg_catalog.pg_trigger g on g.tgrelid = member.oid
                                  join pg_catalog.pg_constraint k on k.oid = g.tgconstraint
-                                 where k.conname = c.conname and not %s)
+                                 where k.conname = c.conname and not %s),
+                 c.convalidated
           from tree join pg_catalog.pg_class t using (oid)
           join pg_catalog.pg_constraint c on c.conrelid = t.oid
           join pg_catalog.pg_class p on p.oid = c.confrelid
@@ -98,6 +100,7 @@ record ForeignKey(
                 row.getBoolean(8),
                 row.getBoolean(9),
                 row.getBoolean(10),
+                row.getBoolean(11),
                 Sql.list(connection, PAIRS, pair, row.getLong(1)));
     return Sql.list(connection, KEYS, key, table.oid());
   }

@@ -129,16 +129,20 @@ record Key(
   }
 
   /** Selects the staged rows in the index, as {@code n, k0, k1} and so on. */
-  String entries(String rows) { return entries(rows, Stage.PLACE + " as n"); }
+  String entries(String rows) {
+    return entries(rows, Stage.PLACE + " as n");
+  }
 
-/** The same with other columns in place of {@code n}. */
-String entries(String rows, String beside) { return "select " + beside + ", " + values() + " from " + rows + " where " + covers(); }
+  /** The same with other columns in place of {@code n}. */
+  String entries(String rows, String beside) {
+    return "select " + beside + ", " + values() + " from " + rows + " where " + covers();
+  }
 
-/** Counts the values of a unique key that several staged rows have. */
-String repeats(Rows rows) {
-return "select pg_catalog.count(*) from (select from (%s) e where %s group by %s having pg_catalog.count(*) > 1) r"
- .formatted(entries(rows.from()), canClash(), String.join(", ", names("e")));
-}
+  /** Counts the values of a unique key that several staged rows have. */
+  String repeats(Rows rows) {
+    return "select pg_catalog.count(*) from (select from (%s) e where %s group by %s having pg_catalog.count(*) > 1) r"
+        .formatted(entries(rows.from()), canClash(), String.join(", ", names("e")));
+  }
 
   /** The places of the rows that might clash with another of the load. */
   String rivals(Rows rows) {
@@ -154,8 +158,7 @@ return "select pg_catalog.count(*) from (select from (%s) e where %s group by %s
     return """
         select %1$s from (select %1$s, pg_catalog.min(%1$s) over w < pg_catalog.max(%1$s) over w as shared
                           from (%2$s) e where %3$s window w as (partition by %4$s)) c where shared"""
-        .formatted(
-            owner, entries, canClash(), keys);
+        .formatted(owner, entries, canClash(), keys);
   }
 
   /** Selects the table's entries as {@code k0, k1} and so on, with other columns beside them. */
@@ -260,9 +263,13 @@ return "select pg_catalog.count(*) from (select from (%s) e where %s group by %s
             Sql.literal(" conflicts with " + with));
   }
 
-  private String canClash() { return nullsEqual ? "true" : Server.joined(names("e"), " and ", k -> k + " is distinct from null"); }
+  private String canClash() {
+    return nullsEqual
+        ? "true"
+        : Server.joined(names("e"), " and ", k -> k + " is distinct from null");
+  }
 
-private static String anyNull(List<String> values) {
+  private static String anyNull(List<String> values) {
     return "pg_catalog.num_nulls(" + String.join(", ", values) + ") > 0";
   }
 

@@ -101,7 +101,8 @@ final class Merge {
     Optional<String> handovers = clashes.handovers();
     long repeats = handovers.isEmpty() ? 0 : handOver(handovers.get(), statement, most);
     long refused = refusals.count();
-    long offered = key.updates() ? 0 : server.number("select pg_catalog.count(*) from " + stage.name());
+    long offered =
+        key.updates() ? 0 : server.number("select pg_catalog.count(*) from " + stage.name());
     Job job = statement.on(stage);
     inTurns(most, () -> storing.run(job, most));
     inserted = statement.inserted();

@@ -93,7 +93,9 @@ record MergeKey(
 
   /** The condition for the staged row {@code s} to have a key that another row could share. */
   String isComplete() {
-    return index.nullsEqual() ? "true" : Server.joined(fields, " and ", field -> field.slot() + " is distinct from null");
+    return index.nullsEqual()
+        ? "true"
+        : Server.joined(fields, " and ", field -> field.slot() + " is distinct from null");
   }
 
   String slots() {

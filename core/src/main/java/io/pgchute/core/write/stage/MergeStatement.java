@@ -14,7 +14,7 @@ final class MergeStatement {
   private static final String TALLY = "pg_temp.pgchute_tally";
 
   // The planner may expect one match where there are millions, and would then search the matches
-// once for each row. A hundred NULLs among them make it hash.
+  // once for each row. A hundred NULLs among them make it hash.
   private static final String MERGE =
       """
       with %1$s,

@@ -212,8 +212,11 @@ final class Screen {
     }
   }
 
+  /** An update that leaves a reference as it is may leave it broken, if it is NOT VALID. */
   private boolean isReadable(ForeignKey key) throws SQLException {
-    return key.foreseeable() && server.canRun(key.wanting(rows));
+    return key.foreseeable()
+        && (key.validated() || !table.updates())
+        && server.canRun(key.wanting(rows));
   }
 
   private boolean isBeyondTriggers(ForeignKey key) {

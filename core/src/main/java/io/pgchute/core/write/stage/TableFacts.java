@@ -10,6 +10,7 @@ import java.sql.SQLException;
 /**
  * What about a table decides how far queries can foresee its refusals.
  *
+ * @param updates whether the load may update rows, so that those triggers count too
  * @param kind as in {@code pg_class.relkind}
  * @param mendsRows a trigger sees each row before the constraints do, and may change or drop it
  * @param actsBefore a statement trigger may change any table before the first row arrives
@@ -20,6 +21,7 @@ import java.sql.SQLException;
 record TableFacts(
     Relation relation,
     Premise premise,
+    boolean updates,
     char kind,
     boolean mendsRows,
     boolean actsBefore,
@@ -73,6 +75,7 @@ record TableFacts(
             new TableFacts(
                 table,
                 premise,
+                updates,
                 row.getString(1).charAt(0),
                 row.getBoolean(2),
                 row.getBoolean(3),

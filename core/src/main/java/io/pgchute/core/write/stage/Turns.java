@@ -31,8 +31,11 @@ final class Turns {
   Turns(Server server, Stage stage, MergeKey key) throws SQLException {
     this.server = server;
     this.stage = stage;
-    if (isPlainlyDistinct(server, stage, key)) { return; }
-this.waiting = server.update(
+    if (isPlainlyDistinct(server, stage, key)) {
+      return;
+    }
+    this.waiting =
+        server.update(
             """
             create temp table %1$s on commit drop as select * from (
               select %2$s as n, pg_catalog.%3$s(%2$s) over (partition by %4$s order by %2$s) as next
@@ -50,12 +53,14 @@ this.waiting = server.update(
   }
 
   /** The server sorts one column by itself in a quarter of the time. */
-private static boolean isPlainlyDistinct(Server server, Stage stage, MergeKey key) throws SQLException {
-String repeats = "select pg_catalog.count(*) - pg_catalog.count(distinct %s) from %s s";
-return key.fields().size() == 1 && server.number(repeats.formatted(key.grouping(), stage.name())) == 0;
-}
+  private static boolean isPlainlyDistinct(Server server, Stage stage, MergeKey key)
+      throws SQLException {
+    String repeats = "select pg_catalog.count(*) - pg_catalog.count(distinct %s) from %s s";
+    return key.fields().size() == 1
+        && server.number(repeats.formatted(key.grouping(), stage.name())) == 0;
+  }
 
-/** How many rows have had no turn. */
+  /** How many rows have had no turn. */
   long waiting() {
     return waiting;
   }

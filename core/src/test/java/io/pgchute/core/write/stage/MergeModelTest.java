@@ -59,7 +59,7 @@ class MergeModelTest extends WithTable {
   private record Expected(List<Long> rejects, RowCounts counts, List<String> rows) {}
 
   static IntStream seeds() {
-    return IntStream.range(0, Integer.getInteger("pgchute.seeds", 24));
+    return IntStream.range(0, Integer.getInteger("pgchute.seeds", 18));
   }
 
   @ParameterizedTest

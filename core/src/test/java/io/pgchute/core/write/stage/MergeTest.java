@@ -114,6 +114,17 @@ class MergeTest extends WithTable {
   }
 
   @Test
+  void aReferenceThatWasNeverValidatedMayStayBroken() {
+    own(
+        """
+        create table p (id int primary key); create table t (id int primary key, p int, v text);
+        insert into t values (1, 9, 'old'); alter table t add foreign key (p) references p not valid""");
+
+    assertThat(load("id,p,v\n1,9,a\n2,9,b\n", UPSERT, ALL).places()).containsExactly("3 p");
+    assertThat(rows()).containsExactly("1|9|a");
+  }
+
+  @Test
   void aRowThatATriggerRefusesLeavesItsTurnToTheNext() {
     own("create table t (id int primary key, v text); insert into t values (1, 'old')");
     trigger("after insert or update on t for each row", "assert new.v <> 'bad'; return null");
