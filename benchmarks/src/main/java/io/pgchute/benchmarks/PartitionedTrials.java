@@ -28,6 +28,7 @@ record PartitionedTrials(Bench bench) {
     Contents contents = new Contents(readings.rows(), data.contents().hash(), 1);
     Database database = bench.database();
     database.execute(readings.definition());
+    database.execute("DROP SCHEMA nursery CASCADE");
     String into = String.format(Locale.ROOT, "CSV, round robin to %,d partitions", partitions);
     return new Trial(
         Bench.describe("A timestamp and five integers", readings.rows(), data.csv(), into),

@@ -10,6 +10,7 @@ import java.time.LocalDate;
 import java.time.format.DateTimeFormatter;
 import java.util.Locale;
 import java.util.SplittableRandom;
+import java.util.StringJoiner;
 
 /** Rows of a timestamp and five integers, dealt round robin to one range partition for each day. */
 record Readings(long rows, int partitions) {
@@ -20,6 +21,14 @@ record Readings(long rows, int partitions) {
   /** Also the epoch of PostgreSQL's binary timestamps. */
   private static final LocalDate FIRST_DAY = LocalDate.of(2000, 1, 1);
 
+  private static final String ADOPT =
+      """
+      UPDATE pg_depend SET refobjid = 'readings'::regclass FROM pg_inherits
+      WHERE classid = 'pg_class'::regclass AND objid = inhrelid AND refobjid = inhparent;
+      UPDATE pg_inherits SET inhparent = 'readings'::regclass
+      """;
+
+  private static final int SIBLINGS = 100;
   private static final int INTEGERS = 5;
   private static final int SECONDS_A_DAY = 86_400;
   private static final DateTimeFormatter TIMESTAMP =
@@ -29,15 +38,23 @@ record Readings(long rows, int partitions) {
     return TABLE + "_" + day;
   }
 
+  /**
+   * Each new partition has the server read the bounds of all the others, which takes minutes for
+   * 10,000. So they are made under many small parents, and then moved in the catalog, which ends up
+   * as it would have.
+   */
   String definition() {
-    StringBuilder sql = new StringBuilder();
-    sql.append("CREATE TABLE %s (%s) PARTITION BY RANGE (taken);".formatted(TABLE, COLUMNS));
+    StringJoiner sql = new StringJoiner(";");
     for (int day = 0; day < partitions; day++) {
-      sql.append(
-          "CREATE TABLE %s PARTITION OF %s FOR VALUES FROM ('%s') TO ('%s');"
-              .formatted(leaf(day), TABLE, FIRST_DAY.plusDays(day), FIRST_DAY.plusDays(day + 1L)));
+      String parent = day < SIBLINGS ? TABLE : "nursery.parent_" + day / SIBLINGS;
+      if (day % SIBLINGS == 0) {
+        sql.add("CREATE TABLE %s (%s) PARTITION BY RANGE (taken)".formatted(parent, COLUMNS));
+      }
+      sql.add(
+          "CREATE TABLE %s PARTITION OF %s FOR VALUES FROM ('%s') TO ('%s')"
+              .formatted(leaf(day), parent, FIRST_DAY.plusDays(day), FIRST_DAY.plusDays(day + 1L)));
     }
-    return sql.toString();
+    return "CREATE SCHEMA nursery;" + sql + ";" + ADOPT;
   }
 
   void writeCsv(Path file) throws IOException {

@@ -16,7 +16,8 @@ record Timing(double seconds, Profile profile) {
   /** The notes that tell of no fallback. A list of those that do would miss the next one. */
   private static final Pattern HARMLESS =
       Pattern.compile(
-          "Read as .*|The first line names no column.*|Did not analyze all of .*|.*no task's batch came in time\\.");
+          "Read as .*|Replaced \\d+ partitions: .*|"
+              + "The first line names no column.*|Did not analyze all of .*|.*no task's batch came in time\\.");
 
   /** Refuses a result that is not a commit: a duplicate, for one, also ends without an error. */
   static Timing ofPgchute(double seconds, String resultJson, long rejects) {
