@@ -6,40 +6,44 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
-import java.util.UUID;
+import java.util.Map;
 import java.util.concurrent.ExecutionException;
 
 /** Everything that a run starts. The connector reaches the database through the proxy. */
 record Deployment(
-    Postgres postgres, TcpProxy proxy, Broker broker, Workers workers, Bridge bridge, Inbox inbox) {
-  private static final String ROLE = "pgchute";
+    Postgres postgres,
+    TcpProxy proxy,
+    Tripwire tripwire,
+    Broker broker,
+    Workers workers,
+    Bridge bridge,
+    Inbox inbox) {
 
   /** Returns once it takes loads. Whatever it has started by then, or by a failure, is in scope. */
-  static Deployment start(Path run, Scope scope, Processes processes, Waits waits)
+  static Deployment start(
+      Path run, Scope scope, Processes processes, Waits waits, Postgres postgres)
       throws IOException, InterruptedException, SQLException {
 
-    waits.watch(processes::check);
     Broker broker = scope.open(() -> new Broker(run, processes));
     broker.launch();
-    Postgres postgres = scope.open(() -> new Postgres(run, waits));
-    TcpProxy proxy = scope.open(() -> TcpProxy.to("127.0.0.1", postgres.port()));
+    Tripwire tripwire = new Tripwire();
+    TcpProxy proxy = scope.open(() -> TcpProxy.to("127.0.0.1", postgres.port(), tripwire::watch));
     Sql sql = postgres.sql();
-    String password = UUID.randomUUID().toString();
     Tables.create(sql);
-    sql.execute(
-        ("create role " + ROLE + " login password '" + password + "';")
-            + ("grant create on database postgres to " + ROLE + ";")
-            + ("grant select, insert on all tables in schema public to " + ROLE));
+    postgres.admit(sql);
 
     waits.until("the broker is up", broker::answers);
-    Workers workers = new Workers(run, processes, waits, broker.address(), password);
+    Workers workers = new Workers(run, processes, waits, broker.address(), postgres.rolePassword());
     workers.launchBoth();
     String url = "postgresql://127.0.0.1:" + proxy.port() + "/postgres";
-    workers.createConnector(Shipped.sinkConnector(broker.address(), url, ROLE));
+    Map<String, String> connector = Shipped.sinkConnector(broker.address(), url, Postgres.ROLE);
+    connector.put("modes.allowed", "*");
+    workers.createConnector(connector);
     Inbox inbox = new Inbox(Files.createDirectory(run.resolve("inbox")));
     Bridge bridge = new Bridge(run, processes, inbox, broker.address());
     bridge.launch();
-    Deployment deployment = new Deployment(postgres, proxy, broker, workers, bridge, inbox);
+    Deployment deployment =
+        new Deployment(postgres, proxy, tripwire, broker, workers, bridge, inbox);
     waits.until("a coordinator has started", () -> !deployment.coordinatorToken().isEmpty());
     Gate.install(sql);
     return deployment;

@@ -1,7 +1,6 @@
 package io.pgchute.faults;
 
 import java.util.List;
-import java.util.Locale;
 
 /** The kinds of fault, each with the stages at which it can make a difference. */
 enum Fault {
@@ -45,6 +44,6 @@ enum Fault {
 
   @Override
   public String toString() {
-    return name().toLowerCase(Locale.ROOT).replace('_', '-');
+    return Options.word(this);
   }
 }

@@ -1,5 +1,7 @@
 package io.pgchute.faults;
 
+import io.pgchute.testkit.Shipped;
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -16,18 +18,29 @@ record Jvm(String classPath, List<String> options, Path log) {
           "-XX:-BytecodeVerificationRemote",
           "-XX:+ExitOnOutOfMemoryError");
 
+  static final String PGCHUTE = "io.pgchute.cli.Main";
+
+  /** Not through the launcher, which would start a build if a source were saved during the run. */
+  static Jvm pgchute(Path log) {
+    Path target = Shipped.root().resolve("cli/target");
+    String classPath = target.resolve("pgchute-cli.jar") + File.pathSeparator + target + "/lib/*";
+    return new Jvm(classPath, List.of("-Xmx256m"), log);
+  }
+
   /** Returns the id of the process. */
   long launch(String mainClass, String... arguments) throws IOException {
+    return prepare(mainClass, List.of(arguments)).start().pid();
+  }
+
+  ProcessBuilder prepare(String mainClass, List<String> arguments) {
     List<String> command = new ArrayList<>();
     command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
     command.addAll(QUICK_START);
     command.addAll(options);
     command.addAll(List.of("-cp", classPath, mainClass));
-    command.addAll(List.of(arguments));
+    command.addAll(arguments);
     return new ProcessBuilder(command)
         .redirectErrorStream(true)
-        .redirectOutput(ProcessBuilder.Redirect.appendTo(log.toFile()))
-        .start()
-        .pid();
+        .redirectOutput(ProcessBuilder.Redirect.appendTo(log.toFile()));
   }
 }

@@ -27,7 +27,12 @@ public final class Main {
     }
     Suite.Report report =
         new Suite(options, Shipped.root().resolve("faults/target"), System.err).run();
-    System.out.println(report.tally().table());
+    if (options.faults() > 0) {
+      System.out.println(report.tally().table());
+    }
+    if (options.aimed() > 0) {
+      System.out.println(report.score().table());
+    }
     System.out.println(Objects.requireNonNullElse(report.failure(), report.summary()));
     return report.failure() == null ? 0 : 1;
   }

@@ -10,7 +10,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A reader that counts the latest files' rows for the whole run. It must see none or all of a
- * file's, and once it has seen them they must stay.
+ * file's, and once it has seen them they must stay. Of an aimed fault's table it must see the old
+ * rows or the new, and never the old again.
  */
 final class Onlooker implements AutoCloseable {
   private static final long PAUSE_MILLIS = 25;
@@ -20,6 +21,8 @@ final class Onlooker implements AutoCloseable {
   private final Set<InputFile> seen = new HashSet<>();
   private final AtomicLong looks = new AtomicLong();
   private volatile List<InputFile> files = List.of();
+  private final Set<Subject> renewed = new HashSet<>();
+  private volatile @Nullable Subject subject;
   private volatile @Nullable String finding;
 
   private Onlooker(Sql sql) {
@@ -36,6 +39,12 @@ final class Onlooker implements AutoCloseable {
   /** Turns to these files. Counting all would make each look slower than the one before. */
   void follow(List<InputFile> latest) {
     files = List.copyOf(latest);
+    subject = null;
+  }
+
+  void follow(Subject latest) {
+    files = List.of();
+    subject = latest;
   }
 
   long looks() {
@@ -71,14 +80,29 @@ final class Onlooker implements AutoCloseable {
         for (InputFile file : files) {
           look(connection, file);
         }
+        Subject table = subject;
+        if (table != null) {
+          look(connection, table);
+        }
         Thread.sleep(PAUSE_MILLIS);
       }
+    } catch (SuiteFailure e) {
+      finding = e.getMessage();
     } catch (SQLException e) {
       // Classes 08 and 57 are a server that is down or starting, which some faults bring about.
       if (!String.valueOf(e.getSQLState()).matches("(08|57).*")) {
         finding = "An error: " + e.getMessage();
       }
     }
+  }
+
+  private void look(Connection connection, Subject table) throws SQLException {
+    if (Inquest.stateOf(connection, table) == Inquest.State.NEW) {
+      renewed.add(table);
+    } else if (renewed.contains(table)) {
+      finding = "The old rows came back to " + table.name() + ".";
+    }
+    looks.incrementAndGet();
   }
 
   private void look(Connection connection, InputFile file) throws SQLException {

@@ -4,18 +4,30 @@ import io.pgchute.stack.EmbeddedPostgres;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.SQLException;
 import java.util.Map;
+import java.util.UUID;
 
 /** The database server, which comes back on the same port after a kill. */
 final class Postgres implements Service, AutoCloseable {
+  /** The role that loads. It is no superuser. */
+  static final String ROLE = "pgchute";
+
   // A kill loses what a process holds and not what the kernel does, so syncing would prove nothing.
   private static final Map<String, String> SETTINGS =
       Map.of(
-          "fsync", "off",
-          "max_wal_size", "128MB",
-          "jit", "off",
-          "log_line_prefix", "%m [%p] %a ");
+          "fsync",
+          "off",
+          "max_wal_size",
+          "128MB",
+          "jit",
+          "off",
+          "max_prepared_transactions",
+          "8",
+          "log_line_prefix",
+          "%m [%p] %a ");
 
+  private final String rolePassword = UUID.randomUUID().toString();
   private final Waits waits;
   private final Path dir;
   private final int port;
@@ -31,6 +43,23 @@ final class Postgres implements Service, AutoCloseable {
     server = EmbeddedPostgres.start(dir, SETTINGS);
     port = server.port();
     sql = new Sql(server.jdbcUrl(), server.password());
+  }
+
+  void createRole() throws SQLException {
+    sql.execute("create role " + ROLE + " login password '" + rolePassword + "'");
+  }
+
+  /** Lets the role make the ledger and its own tables in a database, and makes the side table. */
+  void admit(Sql database) throws SQLException {
+    database.execute(
+        ("grant create on database " + database.value("select current_database()") + " to " + ROLE)
+            + ("; grant create on schema public to " + ROLE)
+            + ("; create table " + Firing.SIDE_TABLE + " (n int)")
+            + ("; grant select, insert on all tables in schema public to " + ROLE));
+  }
+
+  String rolePassword() {
+    return rolePassword;
   }
 
   int port() {

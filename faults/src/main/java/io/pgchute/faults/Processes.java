@@ -2,9 +2,12 @@ package io.pgchute.faults;
 
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.StringJoiner;
+import java.util.stream.Stream;
 
 /** The Java processes of a run, by name. None outlives it, however it ends, frozen or not. */
 final class Processes implements AutoCloseable {
@@ -23,6 +26,7 @@ final class Processes implements AutoCloseable {
   }
 
   private final Map<String, ProcessHandle> running = new LinkedHashMap<>();
+  private final List<ProcessHandle> brief = new ArrayList<>();
   private final Process reaper;
   private boolean closed;
 
@@ -31,11 +35,18 @@ final class Processes implements AutoCloseable {
   }
 
   synchronized void start(String name, Launcher launcher) throws IOException {
-    if (closed) {
-      throw new SuiteFailure("The run was stopped.");
-    }
+    refuseIfClosed();
     running.put(name, ProcessHandle.of(launcher.launch()).orElseThrow(() -> ended(name)));
     tellReaper();
+  }
+
+  /** Starts one that may end by itself. */
+  synchronized Process startBrief(ProcessBuilder command) throws IOException {
+    refuseIfClosed();
+    Process process = command.start();
+    brief.add(process.toHandle());
+    tellReaper();
+    return process;
   }
 
   /** Sends SIGKILL, and waits until it is gone. */
@@ -60,7 +71,7 @@ final class Processes implements AutoCloseable {
 
   /** Has each JVM print its threads to its log, which is where a stuck load shows. */
   synchronized void dumpThreads() throws IOException, InterruptedException {
-    for (ProcessHandle process : running.values()) {
+    for (ProcessHandle process : all()) {
       if (process.isAlive()) {
         signal("QUIT", process.pid());
       }
@@ -81,13 +92,30 @@ final class Processes implements AutoCloseable {
     closed = true;
     reaper.getOutputStream().close();
     reaper.onExit().join();
-    running.values().forEach(ProcessHandle::destroyForcibly);
-    running.values().forEach(process -> process.onExit().join());
+    all().forEach(ProcessHandle::destroyForcibly);
+    all().forEach(process -> process.onExit().join());
+  }
+
+  /** Drops the brief ones that have ended, whose ids other processes may get. */
+  synchronized void forgetEnded() throws IOException {
+    if (!closed && brief.removeIf(process -> !process.isAlive())) {
+      tellReaper();
+    }
+  }
+
+  private List<ProcessHandle> all() {
+    return Stream.concat(running.values().stream(), brief.stream()).toList();
+  }
+
+  private void refuseIfClosed() {
+    if (closed) {
+      throw new SuiteFailure("The run was stopped.");
+    }
   }
 
   private void tellReaper() throws IOException {
     StringJoiner line = new StringJoiner(" ", "", "\n");
-    running.values().forEach(process -> line.add(Long.toString(process.pid())));
+    all().forEach(process -> line.add(Long.toString(process.pid())));
     reaper.getOutputStream().write(line.toString().getBytes(StandardCharsets.US_ASCII));
     reaper.getOutputStream().flush();
   }

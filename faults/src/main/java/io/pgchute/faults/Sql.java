@@ -19,6 +19,10 @@ record Sql(String url, String password) {
     return DriverManager.getConnection(url, properties);
   }
 
+  Sql on(String database) {
+    return new Sql(url.replace("/postgres?", "/" + database + "?"), password);
+  }
+
   void execute(String sql) throws SQLException {
     try (Connection connection = connect();
         Statement statement = connection.createStatement()) {

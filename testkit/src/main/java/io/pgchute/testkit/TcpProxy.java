@@ -16,6 +16,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Forwards a loopback port to a server, and breaks connections when a test says so. */
@@ -24,6 +25,7 @@ public final class TcpProxy implements AutoCloseable {
 
   private final String host;
   private final int targetPort;
+  private final UnaryOperator<InputStream> tap;
   private final ServerSocket listener;
   private final Set<Link> links = ConcurrentHashMap.newKeySet();
   private final AtomicReference<@Nullable Trap> trap = new AtomicReference<>();
@@ -33,15 +35,21 @@ public final class TcpProxy implements AutoCloseable {
   /** The marker has one char for each of its bytes. */
   private record Trap(String marker, boolean deliver) {}
 
-  private TcpProxy(String host, int targetPort) throws IOException {
+  private TcpProxy(String host, int targetPort, UnaryOperator<InputStream> tap) throws IOException {
+    this.tap = tap;
     this.host = host;
     this.targetPort = targetPort;
     this.listener = new ServerSocket(0, 50, InetAddress.getLoopbackAddress());
   }
 
   public static TcpProxy to(String host, int port) {
+    return to(host, port, UnaryOperator.identity());
+  }
+
+  /** What each client sends goes through the tap, which may hold it, or throw to cut it off. */
+  public static TcpProxy to(String host, int port, UnaryOperator<InputStream> tap) {
     try {
-      TcpProxy proxy = new TcpProxy(host, port);
+      TcpProxy proxy = new TcpProxy(host, port, tap);
       spawn(proxy::acceptAll);
       return proxy;
     } catch (IOException e) {
@@ -123,7 +131,7 @@ public final class TcpProxy implements AutoCloseable {
         server.setTcpNoDelay(true);
         client.setTcpNoDelay(true);
         spawn(this::forwardReplies);
-        copyUntilMarker(client.getInputStream());
+        copyUntilMarker(tap.apply(client.getInputStream()));
         // Not a close: a reset could make the server drop what it has been sent.
         server.shutdownOutput();
       } catch (IOException e) {
