@@ -137,4 +137,22 @@ class CliTest {
   void helpShowsPercentSignsAsTheyAreTyped() {
     assertThat(run("load --help").out()).contains("%d/%m/%Y").doesNotContain("%%");
   }
+
+  @ParameterizedTest
+  @CsvSource({
+    "a.csv b.csv --mode replace, true",
+    "a.csv b.csv --mode swap, true",
+    "a.csv b.csv --delete-matching day=1, true",
+    "x/a.csv y/a.csv --delete-matching src={file}, true",
+    "a.csv b.csv --delete-matching src={file}, false",
+    "a.csv b.csv --mode swap-partitions, false",
+    "a.csv --mode replace, false"
+  })
+  void eachIsRefusedWhereOneFileWouldRemoveTheRowsOfAnother(String words, boolean refused) {
+    // Two destinations end the command at the next check.
+    Ran ran =
+        run("load --table t --each --db postgresql://localhost/x --kafka localhost:1 " + words);
+    assertThat(ran.code()).isEqualTo(ExitCode.USAGE);
+    assertThat(ran.err()).contains(refused ? "Leave --each out" : "--kafka");
+  }
 }

@@ -54,6 +54,9 @@ final class LoadCommand implements Command {
       throw Arguments.usage("--table is missing. See pgchute load --help.");
     }
     List<List<String>> loads = group(arguments.operands(), arguments.has(EACH));
+    if (arguments.has(EACH) && !spec.isOn(Option.DRY_RUN)) {
+      ModeOptions.checkInTurn(spec, arguments.operands());
+    }
     Destination destination = Destination.of(arguments, context.environment());
     RejectReport rejects = new RejectReport(arguments, arguments.operands(), destination, context);
     try (Reporter reporter = OutputFlags.reporter(arguments, context);

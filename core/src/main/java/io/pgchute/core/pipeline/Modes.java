@@ -6,7 +6,6 @@ import io.pgchute.core.result.LoadException;
 import io.pgchute.core.result.Problem;
 import io.pgchute.core.spec.LoadSpec;
 import io.pgchute.core.spec.ModeOptions;
-import io.pgchute.core.spec.Option;
 import io.pgchute.core.spec.WriteMode;
 import io.pgchute.core.write.LoadTransaction;
 import io.pgchute.core.write.Mode;
@@ -42,13 +41,12 @@ final class Modes {
     if (!ModeOptions.removesRows(spec)) {
       return;
     }
-    String how =
-        WriteMode.of(spec).replaces() ? "--mode " + spec.get(Option.MODE) : "--delete-matching";
+    String how = ModeOptions.removal(spec);
     for (String file : files) {
       if (RejectFile.isOne(file)) {
         String message =
             ("It is named like a reject file, and with " + how + " it would take the place of the")
-                + " rows that did load. Load it with --mode append, or rename it.";
+                + " rows that did load. Load it with --mode append and no --delete-matching, or rename it.";
         throw new LoadException(Problem.of(ErrorCode.UNFIT_MODE, message).inFile(file));
       }
     }

@@ -27,6 +27,34 @@ public final class ModeOptions {
             ErrorCode.USAGE, "--" + option.key() + " needs --mode " + modes + ".");
       }
     }
+    if (spec.all(Option.DELETE_MATCHING).stream().anyMatch(pair -> pair.contains("{loadId}"))) {
+      throw new LoadException(
+          ErrorCode.USAGE,
+          "In --delete-matching, {loadId} would be the new load's id, which no row has. Give the id of the earlier load.");
+    }
+  }
+
+  /**
+   * Throws a usage error if, with a load for each of these files, one would remove another's rows.
+   */
+  public static void checkInTurn(LoadSpec spec, List<String> files) {
+    long matches =
+        files.stream()
+            .map(file -> spec.forFile(file).all(Option.DELETE_MATCHING))
+            .distinct()
+            .count();
+    boolean deletes = !spec.all(Option.DELETE_MATCHING).isEmpty();
+    if (matches < files.size() && (deletes || WriteMode.of(spec).replacesAll())) {
+      throw new LoadException(
+          ErrorCode.USAGE,
+          ("With --each and " + removal(spec) + ", one file would remove the rows of another.")
+              + " Leave --each out to load them together.");
+    }
+  }
+
+  /** For a message: the option by which a load takes rows out of its table. */
+  public static String removal(LoadSpec spec) {
+    return WriteMode.of(spec).replaces() ? "--mode " + spec.get(Option.MODE) : "--delete-matching";
   }
 
   /** The spec without the options that do not go with that mode. */
