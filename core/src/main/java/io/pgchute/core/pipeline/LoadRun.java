@@ -36,6 +36,7 @@ public final class LoadRun {
       return pass.run();
     } catch (Rerun rerun) {
       pass.awaitReader();
+      pass.unstoredRejects().ifPresent(Spool::close);
       feed.rewind();
       pass = new Pass(entry, feed, sessions, rules, progress, rerun);
       return pass.run();
