@@ -32,6 +32,11 @@ public interface RowSink {
     return 0;
   }
 
+  /** How many of the stored rows were updates of the table's own, once it has finished. */
+  default long updated() {
+    return 0;
+  }
+
   /** The fallbacks that it took, once it has finished. */
   default List<String> notes() {
     return List.of();

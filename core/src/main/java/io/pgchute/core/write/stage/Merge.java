@@ -69,6 +69,10 @@ final class Merge {
     return known + beaten;
   }
 
+  long updated() {
+    return updated;
+  }
+
   List<String> notes(boolean dryRun) {
     List<String> notes = new ArrayList<>();
     if (updated + inserted > 0 && key.updates()) {

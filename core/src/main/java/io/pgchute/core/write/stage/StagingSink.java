@@ -49,6 +49,7 @@ public final class StagingSink implements RowSink {
   private Preview preview = Preview.NONE;
   private long lastPlace;
   private long passedOver;
+  private long updated;
 
   /** Throws a {@code LoadException} if this role cannot stage a load into that table. */
   public StagingSink(Connection connection, Relation table, Staging staging, LoadSpec spec)
@@ -144,6 +145,11 @@ public final class StagingSink implements RowSink {
     return passedOver;
   }
 
+  @Override
+  public long updated() {
+    return updated;
+  }
+
   private long unstage(long most) throws SQLException {
     Unstaging unstaging = new Unstaging(server, refusals, table, premise, key, preview, dryRun);
     try {
@@ -151,6 +157,7 @@ public final class StagingSink implements RowSink {
           call == null ? unstaging.storeGood(stage, most) : storeFiltered(unstaging, call, most);
       notes.addAll(unstaging.notes());
       passedOver = unstaging.passedOver();
+      updated = unstaging.updated();
       return stored;
     } catch (SQLException e) {
       if (dryRun && READ_ONLY.equals(e.getSQLState())) {

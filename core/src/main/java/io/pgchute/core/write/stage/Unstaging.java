@@ -106,6 +106,10 @@ final class Unstaging {
     return merge == null ? 0 : merge.passedOver();
   }
 
+  long updated() {
+    return merge == null ? 0 : merge.updated();
+  }
+
   List<String> notes() {
     List<String> notes = new ArrayList<>(merge == null ? List.of() : merge.notes(dryRun));
     List<String> left = new ArrayList<>(unchecked);
@@ -155,9 +159,12 @@ final class Unstaging {
     return new Job(stage, Job.bySegment(stage, statement), table.deferred(), false);
   }
 
-  /** As with COPY, an identity column takes the value that it is given. */
+  /**
+   * As with COPY, an identity column takes the value that it is given. The alias keeps a table
+   * named "excluded" apart from the row of ON CONFLICT.
+   */
   static String insertInto(Relation relation, List<Field> given) {
-    return "insert into %s (%s) overriding system value "
+    return "insert into %s as pgchute_into (%s) overriding system value "
         .formatted(relation.name().sql(), Server.joined(given, ", ", Field::quoted));
   }
 }

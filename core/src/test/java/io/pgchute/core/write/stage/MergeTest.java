@@ -206,4 +206,12 @@ class MergeTest extends WithTable {
     }
     assertThat(sorted()).containsExactly(rows.split(" "));
   }
+
+  @Test
+  void tableMayBeNamedExcluded() {
+    own(
+        "create table excluded (id int primary key, v text); insert into excluded values (1, 'old')");
+    assertThat(load("id,v\n1,a\n2,b\n", "mode=upsert", "table=excluded").places()).isEmpty();
+    assertThat(DB.rows("table excluded order by id")).containsExactly("1|a", "2|b");
+  }
 }
