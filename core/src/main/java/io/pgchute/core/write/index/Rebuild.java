@@ -21,6 +21,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
  */
 public final class Rebuild {
   private static final int MAX_NOTES = 10;
+  private static final String IN_USE = "55006";
 
   private static final String TREE =
       Catalog.TREE
@@ -33,7 +34,9 @@ public final class Rebuild {
                                             where indrelid in (select oid from tree))
                    > pg_catalog.current_setting('max_locks_per_transaction')::bigint
                      * pg_catalog.current_setting('max_connections')::int / 2
-                   and pg_catalog.count(*) > 1
+                   and pg_catalog.count(*) > 1,
+                 exists (select from tree join pg_catalog.pg_inherits on inhrelid = tree.oid
+                         where tree.parent = 0)
           from tree join pg_catalog.pg_class using (oid)
           """;
 
@@ -42,9 +45,15 @@ public final class Rebuild {
    *
    * @param crowded whether a rebuild, which locks each old and new index and constraint, could use
    *     up lock slots that a plain COPY leaves free
+   * @param hasParent whether it is read through another table too
    */
   private record Tree(
-      int leaves, boolean indexed, boolean foreign, boolean triggers, boolean crowded) {}
+      int leaves,
+      boolean indexed,
+      boolean foreign,
+      boolean triggers,
+      boolean crowded,
+      boolean hasParent) {}
 
   private final LoadTransaction tx;
   private final List<Family> pending = new ArrayList<>();
@@ -57,8 +66,9 @@ public final class Rebuild {
    * Drops the indexes that the policy lets go.
    *
    * @param locked whether the load has locked the table against readers already
+   * @param hasDeleted whether the load has deleted rows, which readers still see
    */
-  public void begin(boolean locked) throws SQLException {
+  public void begin(boolean locked, boolean hasDeleted) throws SQLException {
     Connection connection = tx.connection();
     Sql.Row<Tree> reader =
         row ->
@@ -67,14 +77,17 @@ public final class Rebuild {
                 row.getBoolean(2),
                 row.getBoolean(3),
                 row.getBoolean(4),
-                row.getBoolean(5));
+                row.getBoolean(5),
+                row.getBoolean(6));
     Tree tree = Sql.first(connection, TREE, reader, tx.table().oid()).orElseThrow();
     IndexPolicy policy =
         new IndexPolicy(tx, tree.leaves(), tree.triggers() || tx.staging().filter() != null);
     if (!tree.indexed() || !policy.mayMoveAny() || (tree.crowded() && !policy.isAsked())) {
       return;
     }
-    if (!locked && !policy.isAsked() && !Emptiness.isCertain(connection, tx.table())) {
+    if (!locked
+        && !policy.isAsked()
+        && (hasDeleted || tree.hasParent() || !Emptiness.isCertain(connection, tx.table()))) {
       return;
     }
     List<Family> families = families();
@@ -132,14 +145,23 @@ public final class Rebuild {
     int kept = 0;
     for (Family family : families) {
       Index head = family.head();
-      if (moves(family, policy, tree)) {
-        Sql.execute(tx.connection(), head.dropStatement());
+      if (moves(family, policy, tree) && dropUnlessInUse(head)) {
         pendOrReport(family, policy.fateOf(head));
       } else if (policy.isAsked() && tx.rerun() != Rerun.Chance.TAKEN && kept++ < MAX_NOTES) {
-        String why = policy.whyKept(head).or(() -> obstacle(family, tree)).orElseThrow();
+        String why =
+            policy
+                .whyKept(head)
+                .or(() -> obstacle(family, tree))
+                .orElse("deferred checks of the deleted rows are pending");
         tx.report().note("Kept index " + head.qualified() + " in place: " + why + ".");
       }
     }
+  }
+
+  /** A table with checks pending cannot be altered, and they may pass only with the new rows. */
+  private boolean dropUnlessInUse(Index index) throws SQLException {
+    Savepoints.Step drop = () -> Sql.execute(tx.connection(), index.dropStatement());
+    return Savepoints.attempt(tx.connection(), drop, IN_USE::equals).isEmpty();
   }
 
   private void pendOrReport(Family family, IndexPolicy.Fate fate) {

@@ -7,7 +7,9 @@ import io.pgchute.core.write.RowSink;
 import io.pgchute.core.write.index.Rebuild;
 import io.pgchute.core.write.stage.MergeKeys;
 import java.sql.SQLException;
+import java.util.Objects;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Adds rows to the table on one lane: {@code append}, and {@code upsert} and {@code ignore}, whose
@@ -18,6 +20,7 @@ public final class Adding implements Mode {
   private final Rebuild indexes;
   private Shrinkage shrinkage = Shrinkage.NONE;
   private long deleted;
+  private @Nullable RowSink sink;
 
   public Adding(LoadTransaction tx) {
     this.tx = tx;
@@ -35,15 +38,17 @@ public final class Adding implements Mode {
       deleted = shrinkage.removed();
     }
     if (tx.isDryRun()) {
-      return Sinks.trial(tx, deletion.map(Deletion::premise).orElse(Premise.AS_IT_IS));
+      sink = Sinks.trial(tx, deletion.map(Deletion::premise).orElse(Premise.AS_IT_IS));
+    } else {
+      indexes.begin(tx.isNew(), deleted > 0);
+      sink = Sinks.open(tx, tx.connection(), tx.table(), tx.isNew());
     }
-    indexes.begin(tx.isNew());
-    return Sinks.open(tx, tx.connection(), tx.table(), tx.isNew());
+    return sink;
   }
 
   @Override
   public void complete(Written written) throws SQLException {
-    shrinkage.check(tx, written.rows());
+    shrinkage.check(tx, written.rows(), Objects.requireNonNull(sink).updated());
     if (!tx.isDryRun()) {
       indexes.finish();
       Sequences.advance(tx, tx.connection(), tx.table().name(), written);

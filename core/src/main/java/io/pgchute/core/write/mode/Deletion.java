@@ -29,6 +29,16 @@ import java.util.StringJoiner;
 final class Deletion {
   private static final String OPTION = "--" + Option.DELETE_MATCHING.key();
 
+  // These round a value to the column's precision. A cast to a length would cut a text short, where
+  // a load refuses it.
+  private static final String TYPE =
+      """
+      select pg_catalog.format_type(oid, case
+               when coalesce(nullif(typelem, 0), oid) = any ('{numeric,time,timetz,timestamp,timestamptz,interval}'::pg_catalog.regtype[]::oid[])
+               then ?::int else -1 end)
+      from pg_catalog.pg_type where oid = ?::oid
+      """;
+
   private final LoadTransaction tx;
   private final String condition;
 
@@ -87,17 +97,18 @@ final class Deletion {
       return name + " is null";
     }
     String value =
-        column.type().holdsDates()
-            ? unambiguous(connection, table, column, pair.getValue())
+        column.type().holdsDates() || column.type().typmod() >= 0
+            ? asStored(connection, table, column, pair.getValue())
             : pair.getValue();
     return name + " = " + Sql.literal(value);
   }
 
   /**
-   * A date or a time means what it would in the file, whose zone and order are not the session's.
+   * A value means what it would in the file: the column rounds it, and its zone and date order are
+   * not the session's.
    */
-  private static String unambiguous(
-      Connection connection, Target table, Column column, String value) throws SQLException {
+  private static String asStored(Connection connection, Target table, Column column, String value)
+      throws SQLException {
     byte[] bytes = value.getBytes(UTF_8);
     Spelling spelling = Spelling.prepare(column.type(), table.rules(), bytes, 0, bytes.length);
     if (spelling instanceof Spelling.Refused refused) {
@@ -105,9 +116,13 @@ final class Deletion {
           Problem.of(ErrorCode.BAD_MAPPING, OPTION + ": " + refused.message())
               .inColumn(column.name()));
     }
-    String named = "select pg_catalog.format_type(?::oid, -1)";
     String type =
-        Sql.first(connection, named, row -> row.getString(1), column.type().baseOid())
+        Sql.first(
+                connection,
+                TYPE,
+                row -> row.getString(1),
+                column.type().typmod(),
+                column.type().baseOid())
             .orElseThrow();
     Savepoint before = connection.setSavepoint();
     try {

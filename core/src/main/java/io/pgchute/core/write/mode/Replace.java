@@ -38,12 +38,22 @@ public final class Replace implements Mode {
                          join pg_catalog.pg_namespace n on n.oid = r.relnamespace and n.nspname = pt.schemaname
                          where p.pubviaroot and t.relispartition)
               then 'it is published through its parent, whose subscribers would keep the old rows. Use --delete-matching, or replace the parent'
-            else (select pg_catalog.format('foreign key %I of %s refers to it. Use --mode upsert',
+            else coalesce(
+                   (select pg_catalog.format('publication %I sends deletes but no TRUNCATE, so its subscribers would keep the old rows.'
+                                             ' Add truncate to its publish setting, or use --mode upsert', p.pubname)
+                    from pg_catalog.pg_publication p
+                    where p.pubdelete and not p.pubtruncate
+                      and exists (select from pg_catalog.pg_publication_tables pt
+                                  join pg_catalog.pg_namespace n on n.nspname = pt.schemaname
+                                  join pg_catalog.pg_class r on (r.relnamespace, r.relname) = (n.oid, pt.tablename)
+                                  where pt.pubname = p.pubname and r.oid in (select oid from tree))
+                    order by 1 limit 1),
+                   (select pg_catalog.format('foreign key %I of %s refers to it. Use --mode upsert',
                                            c.conname, c.conrelid::pg_catalog.regclass)
                   from pg_catalog.pg_constraint c
                   where c.contype = 'f' and c.confrelid in (select oid from tree)
                     and c.conrelid not in (select oid from tree)
-                  order by c.oid limit 1) end
+                  order by c.oid limit 1)) end
           from tree join pg_catalog.pg_class t using (oid) where tree.parent = 0
           """;
 
@@ -62,12 +72,14 @@ public final class Replace implements Mode {
     refuseUnfit();
     if (!tx.isDryRun()) {
       Locks.take(tx, tx.table().name().toString(), Locks.exclusive(tx));
+      // The table may have been altered during the wait.
+      refuseUnfit();
     }
     shrinkage = Shrinkage.ofAll(tx, List.of(tx.table()));
     if (tx.isDryRun()) {
       return Sinks.trial(tx, Premise.EMPTIED);
     }
-    indexes.begin(true);
+    indexes.begin(true, false);
     Sql.execute(connection, "truncate " + tx.table().name().sql());
     return Sinks.open(tx, connection, tx.table(), true);
   }

@@ -7,6 +7,7 @@ import io.pgchute.core.db.TableName;
 import io.pgchute.core.result.ErrorCode;
 import io.pgchute.core.result.LoadException;
 import io.pgchute.core.spec.Option;
+import io.pgchute.core.spec.RejectAllowance;
 import io.pgchute.core.spec.Values;
 import io.pgchute.core.write.LoadTransaction;
 import java.math.BigDecimal;
@@ -22,6 +23,8 @@ import java.util.List;
  */
 public record Shrinkage(long held, long removed) {
   public static final Shrinkage NONE = new Shrinkage(0, 0);
+
+  private static final String REJECTED = " If its rows were all rejected, --dry-run says why.";
 
   /** For a load that replaces all the rows of these tables. It reads them, so call it first. */
   public static Shrinkage ofAll(LoadTransaction tx, List<Relation> tables) throws SQLException {
@@ -44,15 +47,21 @@ public record Shrinkage(long held, long removed) {
 
   /** Throws unless the table may be left with {@code stored} rows in place of the removed ones. */
   public void check(LoadTransaction tx, long stored) {
+    check(tx, stored, 0);
+  }
+
+  /** The same where some of the stored rows are updates, which make up for no removed row. */
+  void check(LoadTransaction tx, long stored, long updated) {
     TableName name = tx.table().name();
     if (stored == 0 && removed > 0 && !tx.spec().isOn(Option.ALLOW_EMPTY)) {
       throw new LoadException(
           ErrorCode.WOULD_SHRINK,
           ("The load would take rows out of " + name + " and store none.")
+              + (RejectAllowance.of(tx.spec()).collects() ? REJECTED : "")
               + " Add --allow-empty if that is meant.");
     }
     String most = tx.spec().find(Option.MAX_SHRINK).orElse(null);
-    long lost = removed - stored;
+    long lost = removed - (stored - updated);
     if (most != null && isMoreThan(Values.percent(most), lost)) {
       throw new LoadException(
           ErrorCode.WOULD_SHRINK,

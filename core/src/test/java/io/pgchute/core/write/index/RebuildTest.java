@@ -204,4 +204,40 @@ class RebuildTest extends WithTable {
     }
     assertThat(indexOids()).isEqualTo(before);
   }
+
+  @Test
+  void autoLeavesATableAloneWhoseRowsOnlyTheLoadHasDeleted() {
+    own(KEYED + "; insert into t values (0, 'old')");
+    List<String> before = indexOids();
+    assertThat(load(large(), "delete-matching=v=old").notes()).contains("Deleted 1 row");
+    assertThat(indexOids()).isEqualTo(before);
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "partition by list (id); create table t partition of up default; create table other partition of up for values in (0)",
+        "; create table t () inherits (up)"
+      })
+  void autoLeavesATableAloneThatIsReadThroughItsParent(String ddl) {
+    own("create table up (id int, v text) " + ddl);
+    own("create index on t (v); insert into up values (0, 'old')");
+    List<String> before = indexOids();
+    assertThat(load(large()).places()).isEmpty();
+    assertThat(indexOids()).isEqualTo(before);
+  }
+
+  @Test
+  void constraintStaysWhileChecksOfDeletedRowsArePending() {
+    own(
+        KEYED
+            + "; alter table t add constraint uv unique (v); insert into t values (1, 'old');"
+            + " create table child (id int references t deferrable initially deferred); insert into child values (1)");
+    List<String> schema = Schema.of(DB);
+    Outcome outcome = load("1,new\n", REBUILD, "delete-matching=v=old");
+    assertThat(outcome.places()).isEmpty();
+    assertThat(outcome.notes()).contains("Kept index public.uv");
+    assertThat(rows()).containsExactly("1|new");
+    assertThat(Schema.of(DB)).isEqualTo(schema);
+  }
 }

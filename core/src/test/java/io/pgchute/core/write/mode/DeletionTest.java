@@ -1,11 +1,14 @@
 package io.pgchute.core.write.mode;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.pgchute.core.result.ErrorCode;
 import io.pgchute.core.write.WithTable;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class DeletionTest extends WithTable {
   @Test
@@ -46,5 +49,52 @@ class DeletionTest extends WithTable {
         .contains("--delete-matching", "1 or true");
     assertThat(load("1,a\n", "delete-matching=id=1").failure(ErrorCode.NOT_ALLOWED))
         .contains("DELETE");
+  }
+
+  @Test
+  void idOfTheLoadItselfIsRefusedSinceNoRowHasIt() {
+    own("create table t (id int, batch uuid)");
+    assertThatThrownBy(
+            () -> load("id\n1\n", "set=batch={loadId}", "delete-matching=batch={loadId}"))
+        .hasMessageContainingAll("{loadId}", "earlier load");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "numeric(5,2)   | 1.234",
+        "numeric(5,2)[] | {1.234}",
+        "timestamp(0)   | 2026-01-01 10:00:00.4",
+        "time(0)        | 10:00:00.6",
+        "interval year  | 5",
+        "char(3)        | a",
+        "bit(3)         | 101"
+      })
+  void valueMatchesWhatTheColumnMadeOfIt(String type, String value) {
+    own("create table t (id int, n " + type + ")");
+    for (String text : List.of("id\n1\n", "id\n2\n")) {
+      load(text, "set=n=" + value, "delete-matching=n=" + value).places();
+    }
+    assertThat(DB.rows("select id from t")).containsExactly("2");
+  }
+
+  @Test
+  void textIsNotCutToMatch() {
+    own("create table t (id int, v varchar(2)); insert into t values (1, 'ab')");
+    assertThat(load("id\n2\n", "delete-matching=v=abc").notes()).contains("Deleted 0 rows");
+  }
+
+  @Test
+  void updatesMakeUpForNoDeletedRow() {
+    own("create table t (id int primary key, s int); insert into t values (1, 0), (2, 1)");
+    for (String how : List.of(DRY, "force")) {
+      assertThat(
+              load("id,s\n1,0\n", "mode=upsert", "delete-matching=s=1", "max-shrink=10%", how)
+                  .failure(ErrorCode.WOULD_SHRINK))
+          .contains("1 rows in place of 2");
+    }
+    load("id,s\n1,0\n3,1\n", "mode=upsert", "delete-matching=s=1", "max-shrink=10%").places();
+    assertThat(rows()).containsExactlyInAnyOrder("1|0", "3|1");
   }
 }

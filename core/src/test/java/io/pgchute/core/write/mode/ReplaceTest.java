@@ -14,6 +14,7 @@ import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class ReplaceTest extends WithTable {
   private static final String REPLACE = "mode=replace";
@@ -86,19 +87,52 @@ class ReplaceTest extends WithTable {
     try (Connection holder = DB.connect();
         Connection reader = DB.connect()) {
       Sql.execute(holder, "begin; select from t");
-      CompletableFuture<Outcome> load =
-          CompletableFuture.supplyAsync(() -> load("id,v\n2,new\n", REPLACE, "lock-timeout=100s"));
-      await()
-          .pollInterval(Duration.ofMillis(10))
-          .until(
-              () ->
-                  !DB.rows("select from pg_locks where not granted and relation = 't'::regclass")
-                      .isEmpty());
+      CompletableFuture<Outcome> load = waitingLoad();
       assertThat(Sql.text(reader, "select v from t")).isEqualTo("old");
       assertThat(load).isNotDone();
       Sql.execute(holder, "commit");
       assertThat(load.get().places()).isEmpty();
     }
     assertThat(rows()).containsExactly("2|new");
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void publicationThatSendsDeletesButNoTruncateIsRefused(boolean partitioned) {
+    own(
+        partitioned
+            ? "create table t (id int, v text) partition by list (id); create table leaf partition of t default"
+            : T);
+    DB.execute("create publication partial for table t with (publish = 'insert, delete')");
+    try {
+      assertThat(load("id,v\n2,new\n", REPLACE).failure(ErrorCode.UNFIT_MODE))
+          .contains("publication partial", "TRUNCATE");
+      for (String publish : List.of("insert", "insert, delete, truncate")) {
+        DB.execute("alter publication partial set (publish = '" + publish + "')");
+        assertThat(load("id,v\n2,new\n", REPLACE).places()).isEmpty();
+      }
+    } finally {
+      DB.execute("drop publication partial");
+    }
+  }
+
+  @Test
+  void heirThatComesWhileTheLoadWaitsForItsLockKeepsItsRows() throws Exception {
+    own(T + "; create table heir (like t); insert into heir values (9, 'heir')");
+    try (Connection holder = DB.connect()) {
+      Sql.execute(holder, "begin; alter table heir inherit t");
+      CompletableFuture<Outcome> load = waitingLoad();
+      Sql.execute(holder, "commit");
+      assertThat(load.get().failure(ErrorCode.UNFIT_MODE)).contains("inherit");
+    }
+    assertThat(DB.rows("table heir")).containsExactly("9|heir");
+  }
+
+  private static CompletableFuture<Outcome> waitingLoad() {
+    CompletableFuture<Outcome> load =
+        CompletableFuture.supplyAsync(() -> load("id,v\n2,new\n", REPLACE, "lock-timeout=100s"));
+    String waits = "select from pg_locks where not granted and relation = 't'::regclass";
+    await().pollInterval(Duration.ofMillis(10)).until(() -> !DB.rows(waits).isEmpty());
+    return load;
   }
 }
