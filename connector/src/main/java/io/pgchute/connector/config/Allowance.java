@@ -1,5 +1,6 @@
 package io.pgchute.connector.config;
 
+import io.pgchute.core.spec.WriteMode;
 import io.pgchute.core.db.TableName;
 import io.pgchute.core.result.ErrorCode;
 import io.pgchute.core.result.LoadException;
@@ -13,7 +14,7 @@ public final class Allowance {
   /** Listed among the modes, it lets a load create its table. */
   static final String CREATE = "create";
 
-  /** Likewise for {@code indexes=drop}. */
+  /** Likewise for dropping indexes, for good or for a rebuild. */
   static final String DROP_INDEXES = "drop-indexes";
 
   /** Likewise for {@code delete-matching}. */
@@ -80,15 +81,17 @@ public final class Allowance {
     if (!allows(mode)) {
       throw refusal("mode " + mode, SinkKeys.MODES);
     }
-    if (spec.get(Option.INDEXES).equals("drop") && !allows(DROP_INDEXES)) {
-      throw refusal("dropping indexes (" + DROP_INDEXES + ")", SinkKeys.MODES);
-    }
+    if (controlsIndexes(spec) && !allows(DROP_INDEXES)) { throw refusal("a load to decide on dropping and building indexes (" + DROP_INDEXES + ")", SinkKeys.MODES); }
     if (!spec.all(Option.DELETE_MATCHING).isEmpty() && !allows(DELETE)) {
       throw refusal("deleting rows (" + DELETE + ")", SinkKeys.MODES);
     }
   }
 
-  private LoadException refusal(String what, String key) {
+  /** A rebuild locks out readers, unless the mode does so anyway, and its memory is the server's. */
+private static boolean controlsIndexes(LoadSpec spec) { String indexes = spec.get(Option.INDEXES);
+ return indexes.equals("drop") || (indexes.equals("rebuild") && !WriteMode.of(spec).replaces()) || spec.find(Option.MAINTENANCE_WORK_MEM).isPresent(); }
+
+private LoadException refusal(String what, String key) {
     return new LoadException(
         ErrorCode.NOT_ALLOWED,
         "Connector "

@@ -82,7 +82,7 @@ public final class SinkKeys {
             List.of("append"),
             Importance.MEDIUM,
             "The modes that loads may use; also create, drop-indexes and delete-matching, if they"
-                + " may create tables, leave indexes off or delete rows. * stands for all.")
+                + " may create tables, drop or rebuild indexes, or delete rows. * stands for all.")
         .define(
             FUNCTIONS,
             ConfigDef.Type.LIST,

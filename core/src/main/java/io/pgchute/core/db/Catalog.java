@@ -153,7 +153,10 @@ public final class Catalog {
     return Sql.first(connection, sql, row -> row.getString(1).charAt(0), table.oid()).orElseThrow();
   }
 
-  /** Whether a statement trigger or a foreign key to itself would notice where a COPY is cut. */
+  public static boolean isPartition(Connection connection, Relation table) throws SQLException {
+ return Sql.test(connection, "select relispartition from pg_catalog.pg_class where oid = ?::oid", table.oid()); }
+
+/** Whether a statement trigger or a foreign key to itself would notice where a COPY is cut. */
   public static boolean needsOneStatement(Connection connection, Relation table)
       throws SQLException {
     return Sql.test(connection, ONE_STATEMENT, table.oid());

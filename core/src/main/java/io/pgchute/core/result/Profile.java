@@ -32,7 +32,7 @@ public record Profile(
     long chunks = chunksByParser.values().stream().mapToLong(Long::longValue).sum();
     return lanes == 1 && bottleneck.equals("write") && chunks > 1
         ? Optional.of(
-            "One lane was the bottleneck. If the server has idle cores, try --lanes 2 or more.")
+            "One lane was the bottleneck. If the server has idle cores, try --lanes 2 or more; to append, those need max_prepared_transactions.")
         : Optional.empty();
   }
 

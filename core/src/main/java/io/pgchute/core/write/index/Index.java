@@ -99,7 +99,7 @@ public record Index(
         : "drop index " + qualified().sql();
   }
 
-  private String marksOn(TableName on, String as) {
+  String marksOn(TableName on, String as) {
     String index = new TableName(on.schema(), as).sql();
     StringBuilder sql = new StringBuilder();
     if (marks.clustered()) {

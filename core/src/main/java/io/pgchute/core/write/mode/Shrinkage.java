@@ -31,7 +31,7 @@ public record Shrinkage(long held, long removed) {
     long held = 0;
     for (Relation table : tables) {
       if (isCounted(tx)) {
-        held += count(tx, table, "true");
+        held += countAll(tx, table);
       } else if (held == 0 && !Emptiness.isCertain(tx.connection(), table)) {
         held = 1;
       }
@@ -41,18 +41,21 @@ public record Shrinkage(long held, long removed) {
 
   /** For a load that has deleted so many rows, or in a dry run would have. */
   static Shrinkage ofSome(LoadTransaction tx, long removed) throws SQLException {
-    long seen = isCounted(tx) ? count(tx, tx.table(), "true") : 0;
+    long seen = isCounted(tx) ? countAll(tx, tx.table()) : 0;
     return new Shrinkage(tx.isDryRun() ? seen : seen + removed, removed);
   }
 
   /** Throws unless the table may be left with {@code stored} rows in place of the removed ones. */
   public void check(LoadTransaction tx, long stored) {
-    check(tx, stored, 0);
+    check(tx, stored, 0, tx.table().name().toString());
   }
 
-  /** The same where some of the stored rows are updates, which make up for no removed row. */
-  void check(LoadTransaction tx, long stored, long updated) {
-    TableName name = tx.table().name();
+  /**
+   * The same for the named table, or parts of it.
+   *
+   * @param updated how many of the stored rows are updates, which make up for no removed row
+   */
+  public void check(LoadTransaction tx, long stored, long updated, String name) {
     if (stored == 0 && removed > 0 && !tx.spec().isOn(Option.ALLOW_EMPTY)) {
       throw new LoadException(
           ErrorCode.WOULD_SHRINK,
@@ -82,7 +85,12 @@ public record Shrinkage(long held, long removed) {
     return count;
   }
 
-  private boolean isMoreThan(BigDecimal percent, long lost) {
+  private static long countAll(LoadTransaction tx, Relation table) throws SQLException {
+ if (!Sql.test(tx.connection(), "select pg_catalog.has_any_column_privilege(?::oid, 'SELECT')", table.oid())) {
+  throw new LoadException(ErrorCode.NOT_ALLOWED, "For --max-shrink, the role needs SELECT on " + table.name() + "."); }
+ return count(tx, table, "true"); }
+
+private boolean isMoreThan(BigDecimal percent, long lost) {
     return BigDecimal.valueOf(lost)
             .movePointRight(2)
             .compareTo(percent.multiply(BigDecimal.valueOf(held)))

@@ -90,10 +90,10 @@ final class Choice {
     return all || listed.contains(leaf);
   }
 
-  /** The leaves that were named one by one, or through their parents. */
-  Set<Partition> listed() {
-    return listed;
-  }
+  /** Whether the leaves are named by the word {@code all}, which permits and never empties. */
+boolean isAll() { return all; }
+
+List<Partition> named() { return tree.leaves().stream().filter(this::isNamed).toList(); }
 
   List<Partition> allowed() {
     return tree.leaves().stream().filter(this::allows).toList();
@@ -193,20 +193,18 @@ final class Choice {
         .flatMap(child -> Stream.concat(Stream.of(child), below(child.relation())));
   }
 
-  private void addLeaves(Partition named) {
-    Stream.concat(Stream.of(named), below(named.relation()))
+  private void addLeaves(Relation named) { Stream.concat(placeOf(named).stream(), below(named))
         .filter(Partition::isLeaf)
         .forEach(listed::add);
   }
 
   /** As with a table's name, one without quotes is tried as it was written if SQL's way fails. */
-  private Partition find(String typed) {
+  private Relation find(String typed) {
     List<Names.Name> parts = Names.split(typed, '.');
     for (Function<Names.Name, String> spelling :
         List.<Function<Names.Name, String>>of(Names.Name::folded, Names.Name::text)) {
       List<String> name = parts.stream().map(spelling).toList();
-      List<Partition> found =
-          partitions.values().stream().filter(it -> isCalled(it, name)).toList();
+      List<Relation> found = Stream.concat(Stream.of(tree.root()), partitions.keySet().stream()).filter(it -> isCalled(it.name(), name)).toList();
       if (found.size() == 1) {
         return found.get(0);
       }
@@ -218,8 +216,7 @@ final class Choice {
     throw unknown("no partition " + Text.quoted(typed.strip()) + ".");
   }
 
-  private static boolean isCalled(Partition partition, List<String> parts) {
-    TableName name = partition.relation().name();
+  private static boolean isCalled(TableName name, List<String> parts) {
     return parts.equals(List.of(name.name())) || parts.equals(List.of(name.schema(), name.name()));
   }
 

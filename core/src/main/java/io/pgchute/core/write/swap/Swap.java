@@ -120,8 +120,7 @@ public final class Swap implements Mode {
     if (Catalog.kind(tx.connection(), table) == 'p') {
       throw new Attachments.Obstacle("it is partitioned", "swap-partitions").refusal(table.name());
     }
-    String partition = "select relispartition from pg_catalog.pg_class where oid = ?::oid";
-    if (Sql.test(tx.connection(), partition, table.oid())) {
+    if (Catalog.isPartition(tx.connection(), table)) {
       throw new Attachments.Obstacle("it is a partition", "swap-partitions on its parent")
           .refusal(table.name());
     }

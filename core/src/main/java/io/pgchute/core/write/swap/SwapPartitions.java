@@ -1,5 +1,6 @@
 package io.pgchute.core.write.swap;
 
+import java.util.Objects;
 import io.pgchute.core.connection.SqlErrors;
 import io.pgchute.core.db.Catalog;
 import io.pgchute.core.db.Relation;
@@ -39,6 +40,7 @@ public final class SwapPartitions implements Mode {
   private final Aliases aliases;
   private Optional<Lanes> lanes = Optional.empty();
   private @Nullable Run run;
+private @Nullable Choice tried;
   private long stored;
 
   public SwapPartitions(LoadTransaction tx) throws SQLException {
@@ -50,8 +52,8 @@ public final class SwapPartitions implements Mode {
   public RowSink open() throws SQLException {
     Connection connection = tx.connection();
     if (Catalog.kind(connection, tx.table()) != 'p') {
-      throw new LoadException(
-          ErrorCode.UNFIT_MODE, tx.table().name() + " is not partitioned. Use --mode swap.");
+      String instead = Catalog.isPartition(connection, tx.table()) ? "Load into its parent, and name it in --partitions." : "Use --mode swap.";
+throw new LoadException(ErrorCode.UNFIT_MODE, tx.table().name() + " is not partitioned. " + instead);
     }
     Attachments.refuse(connection, List.of(tx.table()));
     if (!tx.isDryRun()) {
@@ -59,7 +61,8 @@ public final class SwapPartitions implements Mode {
     }
     Choice choice = new Choice(tx, PartitionTree.read(connection, tx.table()));
     if (tx.isDryRun()) {
-      return Sinks.trial(tx, choice.premise(connection));
+      tried = choice;
+return Sinks.trial(tx, choice.premise(connection));
     }
     Router router = Router.of(connection, choice.tree());
     lanes =
@@ -80,11 +83,11 @@ public final class SwapPartitions implements Mode {
   }
 
   @Override
-  public void complete(Written written) {
+  public void complete(Written written) throws SQLException {
     Run filled = run;
     if (filled != null) {
       aliases.rewording(() -> exchange(filled, written));
-    } else if (tx.spec().find(Option.MAX_SHRINK).isPresent()) {
+    } else if (written.rows() == 0) { stale(Objects.requireNonNull(tried).named(), 0); } else if (tx.spec().find(Option.MAX_SHRINK).isPresent()) {
       tx.report().note("The dry run did not judge --max-shrink for the partitions.");
     }
   }
@@ -115,12 +118,12 @@ public final class SwapPartitions implements Mode {
   private void exchange(Run filled, Written written) throws SQLException {
     Replacements replacements = filled.replacements();
     filled.sink().polish(replacements);
-    settleUnfilled(filled.choice(), replacements);
+    settleUnfilled(filled.choice(), replacements, written.rows());
     List<Twin> twins = replacements.all().stream().map(Replacement::twin).toList();
     if (twins.isEmpty()) {
       return;
     }
-    Shrinkage.ofAll(tx, twins.stream().map(Twin::old).toList()).check(tx, written.rows());
+    Shrinkage.ofAll(tx, twins.stream().map(Twin::old).toList()).check(tx, written.rows(), 0, names(twins.stream().map(Twin::old)));
     for (Twin twin : twins) {
       twin.addForeignKeys();
       Sequences.advance(tx, tx.connection(), twin.table().name(), written);
@@ -135,25 +138,35 @@ public final class SwapPartitions implements Mode {
   }
 
   /** A leaf that was named and has got no rows is emptied only if the user has said so. */
-  private void settleUnfilled(Choice choice, Replacements replacements) throws SQLException {
-    List<Partition> unfilled =
-        choice.listed().stream().filter(it -> !replacements.has(it)).toList();
-    if (tx.spec().isOn(Option.ALLOW_EMPTY)) {
-      for (Partition leaf : unfilled) {
-        Replacement empty = replacements.begin(leaf);
-        empty.create(tx.connection());
-        empty.twin().polish(tx, tx.connection());
-      }
-    } else if (!unfilled.isEmpty()) {
-      tx.report()
-          .note(
-              ("Left alone, for lack of rows: " + names(Choice.relations(unfilled).stream()))
-                  + ". --allow-empty would empty them.");
+  private void settleUnfilled(Choice choice, Replacements replacements, long rows) throws SQLException {
+    List<Partition> unfilled = stale(choice.named().stream().filter(it -> !replacements.has(it)).toList(), rows);
+    if (unfilled.isEmpty()) {
+      return;
     }
+    String names = names(Choice.relations(unfilled).stream());
+    if (choice.isAll() || !tx.spec().isOn(Option.ALLOW_EMPTY)) {
+      tx.report().note("Left alone, for lack of rows: " + names + ". To empty a partition, give its name, or the table's, in --partitions and add --allow-empty.");
+      return;
+    }
+    for (Partition leaf : unfilled) {
+      Replacement empty = replacements.begin(leaf);
+      empty.create(tx.connection());
+      empty.twin().polish(tx, tx.connection());
+    }
+    tx.report().note("Emptied, for lack of rows: " + names + ".");
+  }
+
+  /** Those of the leaves that hold rows. A load that brings none at all is taken for a mishap. */
+  private List<Partition> stale(List<Partition> leaves, long rows) throws SQLException {
+    List<Partition> stale = Choice.holdingRows(tx.connection(), leaves);
+    if (rows == 0 && !stale.isEmpty() && !tx.spec().isOn(Option.ALLOW_EMPTY)) {
+      throw new LoadException(ErrorCode.WOULD_SHRINK, "The load has no rows to put in place of those in " + names(Choice.relations(stale).stream()) + ". Add --allow-empty if that is meant.");
+    }
+    return stale;
   }
 
   private static String names(Stream<Relation> tables) {
     return Text.shortened(
-        tables.map(it -> it.name().toString()).collect(Collectors.joining(", ")), NAMES_LENGTH);
+        tables.map(it -> it.name().toString()).sorted().collect(Collectors.joining(", ")), NAMES_LENGTH);
   }
 }

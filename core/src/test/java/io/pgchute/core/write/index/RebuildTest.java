@@ -157,7 +157,7 @@ class RebuildTest extends WithTable {
 
   @Test
   void dropLeavesOffOnlyIndexesThatEnforceNothingAndSaysHowToGetThemBack() {
-    own(KEYED + "; create unique index bare on t (v, id)");
+    own(KEYED + "; create unique index bare on t (v, id); comment on index by_v is 'mine'");
     List<String> schema = Schema.of(DB);
     Outcome outcome = load("1,a\n", "indexes=drop");
     assertThat(DB.rows("select indexname from pg_indexes where tablename = 't' order by 1"))

@@ -1,5 +1,6 @@
 package io.pgchute.core.write.swap;
 
+import java.sql.SQLException;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.pgchute.core.db.Sql;
@@ -291,5 +292,16 @@ class SwapTest extends WithTable {
       }
     }
     assertThat(rows()).containsExactly("1|a");
+  }
+
+  @Test
+  void loadGivesWayToATransactionThatReadsAndThenWrites() throws SQLException {
+    own("create table t (id int, v text); insert into t values (7, 'old')" + Gate.on("t"));
+    try (Gate gate = new Gate(DB, () -> load("1,a\n", SWAP, "lock-timeout=1h"))) {
+      CompletableFuture<?> writer = gate.blocked("begin; select from t; update t set v = 'kept'; commit");
+      assertThat(gate.open().failure(ErrorCode.LOCKED)).contains("reads and then writes");
+      writer.join();
+    }
+    assertThat(rows()).containsExactly("7|kept");
   }
 }
