@@ -37,7 +37,7 @@ public final class Sequences {
              pg_catalog.has_sequence_privilege(s.seqrelid, 'UPDATE'),
              exists (select from pg_catalog.pg_index i
                      where i.indrelid = t.oid and i.indkey[0] = a.attnum and i.indpred is null),
-             greatest(t.reltuples, 0)::bigint
+             greatest(t.reltuples, 0)::bigint, s.seqcache > 1
       from pg_catalog.pg_class t
       join pg_catalog.pg_attribute a on a.attrelid = t.oid and (a.attidentity <> '' or a.atthasdef)
       join pg_catalog.pg_type y on y.oid = a.atttypid and y.typcategory = 'N'
@@ -65,7 +65,7 @@ public final class Sequences {
       boolean readable,
       boolean settable,
       boolean indexed,
-      long tableRows) {}
+      long tableRows, boolean cached) {}
 
   private Sequences() {}
 
@@ -102,6 +102,10 @@ public final class Sequences {
     if (!furthest.matches("-?[0-9]+")) {
       return;
     }
+    if (feed.cached()) {
+      // The values that this session has in hand would be drawn first, and move nothing.
+      Sql.execute(connection, "discard sequences");
+    }
     BigInteger step = BigInteger.valueOf(feed.step());
     BigInteger next = next(connection, feed);
     BigInteger ahead = new BigInteger(furthest).subtract(next);
@@ -110,8 +114,9 @@ public final class Sequences {
     }
     BigInteger draws = ahead.divide(step).add(BigInteger.ONE);
     BigInteger last = next.add(ahead.divide(step).multiply(step));
-    if (last.compareTo(BigInteger.valueOf(feed.end())) == step.signum()) {
-      throw new SQLException(furthest + " lies beyond its end", "2200H");
+    // A sequence with no value left would fail every later insert.
+    if (last.add(step).compareTo(BigInteger.valueOf(feed.end())) == step.signum()) {
+      throw new SQLException(furthest + " lies at or beyond its end", "2200H");
     }
     String sequence = Sql.literal(feed.sequence());
     long most = feed.settable() ? DRAWS : Math.max(DRAWS, 2 * rows);
@@ -162,6 +167,6 @@ public final class Sequences {
         row.getBoolean(5),
         row.getBoolean(6),
         row.getBoolean(7),
-        row.getLong(8));
+        row.getLong(8), row.getBoolean(9));
   }
 }
