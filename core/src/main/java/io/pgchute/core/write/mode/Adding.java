@@ -48,8 +48,7 @@ public final class Adding implements Mode {
 
   @Override
   public void complete(Written written) throws SQLException {
-    shrinkage.check(
-        tx, written.rows(), Objects.requireNonNull(sink).updated(), tx.table().name().toString());
+    shrinkage.check(tx, written.rows(), Objects.requireNonNull(sink).updated());
     if (!tx.isDryRun()) {
       indexes.finish();
       Sequences.advance(tx, tx.connection(), tx.table().name(), written);

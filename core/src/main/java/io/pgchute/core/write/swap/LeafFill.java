@@ -1,6 +1,5 @@
 package io.pgchute.core.write.swap;
 
-import io.pgchute.core.db.Sql;
 import io.pgchute.core.write.LoadTransaction;
 import io.pgchute.core.write.lane.Lane;
 import io.pgchute.core.write.lane.Lanes;
@@ -102,18 +101,12 @@ final class LeafFill implements Destination {
     }
     if (before != null && sorted && lanes.isPresent() && runBytes >= LONG_RUN_BYTES) {
       // Its lane has nothing else to do while the next one copies.
-      between(seatOf(before), this::polishAlongside);
+      LoadTransaction quiet = QuietReport.of(tx);
+      between(seatOf(before), (twin, connection) -> twin.polish(quiet, connection));
       polished.add(before);
     }
     latest = leaf;
     runBytes = 0;
-  }
-
-  /** Parallel workers would take more time in all, and take it from the lane that copies. */
-  private void polishAlongside(Twin twin, Connection connection) throws SQLException {
-    Sql.execute(connection, "set local max_parallel_maintenance_workers = 0");
-    twin.polish(QuietReport.of(tx), connection);
-    Sql.execute(connection, "set local max_parallel_maintenance_workers to default");
   }
 
   private void admit(Partition leaf) throws SQLException {
