@@ -1,6 +1,5 @@
 package io.pgchute.bridge;
 
-import io.pgchute.core.spec.ModeOptions;
 import io.pgchute.bridge.ClaimRecord.Destination;
 import io.pgchute.core.json.JsonObject;
 import io.pgchute.core.reject.Reload;
@@ -9,6 +8,7 @@ import io.pgchute.core.result.LoadException;
 import io.pgchute.core.result.LoadResult;
 import io.pgchute.core.route.Route;
 import io.pgchute.core.spec.LoadSpec;
+import io.pgchute.core.spec.ModeOptions;
 import io.pgchute.core.spec.Option;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -93,11 +93,18 @@ final class Archive {
     }
   }
 
-  /** COPY text is recognized by a NULL. With none, the inbox would load its escapes as data. An inbox that removes rows takes no reject file. */
+  /**
+   * COPY text is recognized by a NULL. With none, the inbox would load its escapes as data. An
+   * inbox that removes rows takes no reject file.
+   */
   private static String advice(String rejects, LoadSpec reload, LoadSpec inbox) {
     boolean guessed =
         reload.all(Option.FORMAT).contains("text") && inbox.find(Option.FORMAT).isEmpty();
-    return ("Correct " + rejects + (guessed || ModeOptions.removesRows(inbox) ? " and" : " and drop it into the inbox, or"))
+    return ("Correct "
+            + rejects
+            + (guessed || ModeOptions.removesRows(inbox)
+                ? " and"
+                : " and drop it into the inbox, or"))
         + (" run: " + Reload.command(rejects, reload, ""));
   }
 

@@ -81,7 +81,13 @@ public final class Summary {
 
   /** Even --quiet must not hide that a rerun would load again, or that a file may be misread. */
   static boolean isWarning(String note) {
-    return Stream.of("No ledger", "Leftover", "Dropped an index.", "Could not move sequence", "Rows have been removed since", "No rows were deleted.")
+    return Stream.of(
+                "No ledger",
+                "Leftover",
+                "Dropped an index.",
+                "Could not move sequence",
+                "Rows have been removed since",
+                "No rows were deleted.")
             .anyMatch(note::startsWith)
         || Stream.of("needs --header skip.", "--format text.", "needs --decimal-comma.")
             .anyMatch(note::endsWith);

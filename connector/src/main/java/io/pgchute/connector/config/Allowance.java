@@ -1,11 +1,11 @@
 package io.pgchute.connector.config;
 
-import io.pgchute.core.spec.WriteMode;
 import io.pgchute.core.db.TableName;
 import io.pgchute.core.result.ErrorCode;
 import io.pgchute.core.result.LoadException;
 import io.pgchute.core.spec.LoadSpec;
 import io.pgchute.core.spec.Option;
+import io.pgchute.core.spec.WriteMode;
 import io.pgchute.core.write.Permit;
 import java.util.List;
 
@@ -81,17 +81,27 @@ public final class Allowance {
     if (!allows(mode)) {
       throw refusal("mode " + mode, SinkKeys.MODES);
     }
-    if (controlsIndexes(spec) && !allows(DROP_INDEXES)) { throw refusal("a load to decide on dropping and building indexes (" + DROP_INDEXES + ")", SinkKeys.MODES); }
+    if (controlsIndexes(spec) && !allows(DROP_INDEXES)) {
+      throw refusal(
+          "a load to decide on dropping and building indexes (" + DROP_INDEXES + ")",
+          SinkKeys.MODES);
+    }
     if (!spec.all(Option.DELETE_MATCHING).isEmpty() && !allows(DELETE)) {
       throw refusal("deleting rows (" + DELETE + ")", SinkKeys.MODES);
     }
   }
 
-  /** A rebuild locks out readers, unless the mode does so anyway, and its memory is the server's. */
-private static boolean controlsIndexes(LoadSpec spec) { String indexes = spec.get(Option.INDEXES);
- return indexes.equals("drop") || (indexes.equals("rebuild") && !WriteMode.of(spec).replaces()) || spec.find(Option.MAINTENANCE_WORK_MEM).isPresent(); }
+  /**
+   * A rebuild locks out readers, unless the mode does so anyway, and its memory is the server's.
+   */
+  private static boolean controlsIndexes(LoadSpec spec) {
+    String indexes = spec.get(Option.INDEXES);
+    return indexes.equals("drop")
+        || (indexes.equals("rebuild") && !WriteMode.of(spec).replaces())
+        || spec.find(Option.MAINTENANCE_WORK_MEM).isPresent();
+  }
 
-private LoadException refusal(String what, String key) {
+  private LoadException refusal(String what, String key) {
     return new LoadException(
         ErrorCode.NOT_ALLOWED,
         "Connector "

@@ -1,16 +1,18 @@
 package io.pgchute.connector.config;
 
-import io.pgchute.connector.rig.Input;
-import org.junit.jupiter.params.provider.CsvSource;
-import io.pgchute.core.db.TableName;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.util.List;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.pgchute.connector.rig.Input;
+import io.pgchute.core.db.TableName;
+import java.util.List;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
 class AllowanceTest {
   private static final TableName TABLE = new TableName("public", "t");
 
   private static void check(String modes, String options) {
-    new Allowance("sink", List.of(NamePattern.of("*.*")), List.of(modes.split(" ")), List.of())
+    new Allowance("sink", List.of(NamePattern.of("*.*")), List.of(modes.split(" ")), List.of(), 1)
         .permitFor(Input.spec("t", options.split(" ")))
         .check(TABLE);
   }
@@ -26,7 +28,9 @@ class AllowanceTest {
     "delete-matching=id=1, delete-matching"
   })
   void whatGoesBeyondAppendingMustBeListed(String options, String word) {
-    assertThatThrownBy(() -> check("append swap", options)).hasMessageContaining(word).hasMessageContaining("modes.allowed");
+    assertThatThrownBy(() -> check("append swap", options))
+        .hasMessageContaining(word)
+        .hasMessageContaining("modes.allowed");
     check("append " + word, options);
     check("*", options);
   }

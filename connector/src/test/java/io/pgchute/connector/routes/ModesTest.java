@@ -156,18 +156,23 @@ class ModesTest extends OnBothRoutes {
   }
 
   @Test
-void duplicateSaysWhenItsRowsMayBeGone() {
- own("create table t (id int, v text)");
- assertCommitted(load("id,v\n1,a\n", "delete-matching=v=a"));
- assertThat(load("id,v\n1,a\n", "delete-matching=v=a").notes()).anyMatch(note -> note.startsWith("No rows were deleted")).noneMatch(note -> note.contains("removed"));
- LoadResult redo = load("id,v\n2,a\n", "delete-matching=v=a");
- LoadResult again = load("id,v\n1,a\n");
- assertThat(again.state()).isEqualTo(LoadState.DUPLICATE);
- assertThat(again.notes()).anyMatch(note -> note.contains("removed since, by load " + redo.loadId()));
- assertThat(rows()).containsExactly("2|a");
-}
+  void duplicateSaysWhenItsRowsMayBeGone() {
+    own("create table t (id int, v text)");
+    assertCommitted(load("id,v\n1,a\n", "delete-matching=v=a"));
+    assertThat(load("id,v\n1,a\n", "delete-matching=v=a").notes())
+        .anyMatch(note -> note.startsWith("No rows were deleted"))
+        .noneMatch(note -> note.contains("removed"));
+    LoadResult redo = load("id,v\n2,a\n", "delete-matching=v=a");
+    LoadResult again = load("id,v\n1,a\n");
+    assertThat(again.state()).isEqualTo(LoadState.DUPLICATE);
+    assertThat(again.notes())
+        .anyMatch(note -> note.contains("removed since, by load " + redo.loadId()));
+    assertThat(rows()).containsExactly("2|a");
+  }
 
-@ParameterizedTest @ValueSource(strings = {"mode=replace", "mode=swap", "mode=swap-partitions", "delete-matching=v=a"})
+  @ParameterizedTest
+  @ValueSource(
+      strings = {"mode=replace", "mode=swap", "mode=swap-partitions", "delete-matching=v=a"})
   void rejectFileNeverTakesThePlaceOfRows(String how) {
     LoadResult result = run(Input.of("in/day.rejects.csv", "id,v\n1,a\n").into("t", how));
     assertThat(assertFailed(result, ErrorCode.UNFIT_MODE)).contains("--mode append");

@@ -154,9 +154,13 @@ public final class Catalog {
   }
 
   public static boolean isPartition(Connection connection, Relation table) throws SQLException {
- return Sql.test(connection, "select relispartition from pg_catalog.pg_class where oid = ?::oid", table.oid()); }
+    return Sql.test(
+        connection,
+        "select relispartition from pg_catalog.pg_class where oid = ?::oid",
+        table.oid());
+  }
 
-/** Whether a statement trigger or a foreign key to itself would notice where a COPY is cut. */
+  /** Whether a statement trigger or a foreign key to itself would notice where a COPY is cut. */
   public static boolean needsOneStatement(Connection connection, Relation table)
       throws SQLException {
     return Sql.test(connection, ONE_STATEMENT, table.oid());

@@ -42,7 +42,8 @@ public final class Contents {
       returning load_id
       """;
 
-  private static final String REMOVAL = """
+  private static final String REMOVAL =
+      """
       select load_id from pgchute.loads
       where table_name = ? and state = 'committed'
         and (mode = 'swap-partitions' or spec::text like '%"delete-matching"%')
@@ -50,7 +51,7 @@ public final class Contents {
       order by finished_at desc limit 1
       """;
 
-/** The load that took a file, and whether the file gave it any rows. */
+  /** The load that took a file, and whether the file gave it any rows. */
   record Taken(UUID loadId, boolean hasRows) {}
 
   private final Connection connection;
@@ -93,10 +94,11 @@ public final class Contents {
   }
 
   /** A load that has replaced or deleted some of the table's rows since that one. */
-public Optional<UUID> removalAfter(UUID loadId) throws SQLException {
- return Sql.first(connection, REMOVAL, row -> row.getObject(1, UUID.class), table, loadId); }
+  public Optional<UUID> removalAfter(UUID loadId) throws SQLException {
+    return Sql.first(connection, REMOVAL, row -> row.getObject(1, UUID.class), table, loadId);
+  }
 
-public void add(UUID loadId, Manifest manifest, Account account) throws SQLException {
+  public void add(UUID loadId, Manifest manifest, Account account) throws SQLException {
     for (int i = 0; i < manifest.streams().size(); i++) {
       StreamSummary stream = manifest.streams().get(i);
       Content content = stream.content();

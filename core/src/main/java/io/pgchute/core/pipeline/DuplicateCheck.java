@@ -101,10 +101,20 @@ final class DuplicateCheck {
     possible = false;
     Optional<UUID> earlier = Duplicates.earlierLoad(contents, files);
     if (earlier.isPresent()) {
- notes.replaceWith("Load " + earlier.get() + " took the same bytes. Add --force to load again.");
- contents.removalAfter(earlier.get()).ifPresent(id -> notes.add("Rows have been removed since, by load " + id + ". If this file's were among them, add --force."));
- if (!spec.all(Option.DELETE_MATCHING).isEmpty()) { notes.add("No rows were deleted. To redo the load, add --force."); }
-}
+      notes.replaceWith(
+          "Load " + earlier.get() + " took the same bytes. Add --force to load again.");
+      contents
+          .removalAfter(earlier.get())
+          .ifPresent(
+              id ->
+                  notes.add(
+                      "Rows have been removed since, by load "
+                          + id
+                          + ". If this file's were among them, add --force."));
+      if (!spec.all(Option.DELETE_MATCHING).isEmpty()) {
+        notes.add("No rows were deleted. To redo the load, add --force.");
+      }
+    }
     return earlier.isPresent();
   }
 }

@@ -1,8 +1,8 @@
 package io.pgchute.core.write;
 
+import io.pgchute.core.db.Sql;
 import io.pgchute.core.result.ErrorCode;
 import io.pgchute.core.result.LoadException;
-import io.pgchute.core.db.Sql;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -21,7 +21,8 @@ public final class Locks {
 
   private static final Set<String> BUSY = Set.of("55P03", "40P01");
 
-  private static final String HELD_UP = """
+  private static final String HELD_UP =
+      """
       select pid from pg_catalog.pg_locks wanted
       where not granted and pg_catalog.pg_backend_pid() = any (pg_catalog.pg_blocking_pids(pid))
         and exists (select from pg_catalog.pg_locks held
@@ -29,7 +30,7 @@ public final class Locks {
       order by pid
       """;
 
-private Locks() {}
+  private Locks() {}
 
   /**
    * Runs a step that takes locks, again and again until {@code --lock-timeout} has passed. A try
@@ -40,16 +41,19 @@ private Locks() {}
     Duration limit = TableLock.patience(tx.spec());
     long longest = Math.max(LONGEST_MILLIS, limit.toMillis() / 10);
     long started = System.nanoTime();
-boolean wasDeadlock = false;
-for (long slice = FIRST_MILLIS; ; slice = Math.min(2 * slice, longest)) {
+    boolean wasDeadlock = false;
+    for (long slice = FIRST_MILLIS; ; slice = Math.min(2 * slice, longest)) {
       Optional<SQLException> busy = attempt(tx, Math.min(slice, left(limit, started)), step);
       if (busy.isEmpty()) {
         return;
       }
       boolean deadlock = "40P01".equals(busy.get().getSQLState());
-if (deadlock && wasDeadlock) { refuseIfStuck(tx, what, busy.get()); }
-wasDeadlock = deadlock;
-long left = left(limit, started); if (left <= 0) {
+      if (deadlock && wasDeadlock) {
+        refuseIfStuck(tx, what, busy.get());
+      }
+      wasDeadlock = deadlock;
+      long left = left(limit, started);
+      if (left <= 0) {
         throw TableLock.timeout(what, tx.spec(), busy.get());
       }
       tx.report().waiting("a lock on " + what);
@@ -71,13 +75,26 @@ long left = left(limit, started); if (left <= 0) {
     return () -> Sql.execute(tx.connection(), sql);
   }
 
-  /** A session that waits for a lock that the load had before the try will never give up its own. */
-private static void refuseIfStuck(LoadTransaction tx, String what, SQLException cause) throws SQLException {
- Optional<Integer> waiter = Sql.first(tx.connection(), HELD_UP, row -> row.getInt(1));
- if (waiter.isPresent()) {
-  throw new LoadException(ErrorCode.LOCKED, ("A transaction that has used " + what + " now waits for the load, as one does that reads and then writes") + (" (see process " + waiter.get() + "). The load gave way. Load again, or use --mode replace or upsert."), cause); } }
+  /**
+   * A session that waits for a lock that the load had before the try will never give up its own.
+   */
+  private static void refuseIfStuck(LoadTransaction tx, String what, SQLException cause)
+      throws SQLException {
+    Optional<Integer> waiter = Sql.first(tx.connection(), HELD_UP, row -> row.getInt(1));
+    if (waiter.isPresent()) {
+      throw new LoadException(
+          ErrorCode.LOCKED,
+          ("A transaction that has used "
+                  + what
+                  + " now waits for the load, as one does that reads and then writes")
+              + (" (see process "
+                  + waiter.get()
+                  + "). The load gave way. Load again, or use --mode replace or upsert."),
+          cause);
+    }
+  }
 
-private static Optional<SQLException> attempt(
+  private static Optional<SQLException> attempt(
       LoadTransaction tx, long millis, Savepoints.Step step) throws SQLException {
     Connection connection = tx.connection();
     Savepoints.Step impatient =

@@ -57,6 +57,9 @@ public final class IndexBuild {
     tx.report()
         .note(
             "Dropped an index. To build it: "
-                + setting + index.statement(index.table(), index.name()) + index.marksOn(index.table(), index.name()) + ";");
+                + setting
+                + index.statement(index.table(), index.name())
+                + index.marksOn(index.table(), index.name())
+                + ";");
   }
 }

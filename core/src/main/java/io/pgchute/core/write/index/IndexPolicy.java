@@ -79,7 +79,8 @@ public final class IndexPolicy {
       return Optional.of("this was the load's second run");
     }
     if (index.mayRefuse() && tx.staging().needed()) {
-      return Optional.of("it could refuse a row, and this load checks its rows before it stores them");
+      return Optional.of(
+          "it could refuse a row, and this load checks its rows before it stores them");
     }
     if (index.enforces() && isRead) {
       return Optional.of("a trigger may rely on it");

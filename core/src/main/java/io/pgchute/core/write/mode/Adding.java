@@ -48,7 +48,8 @@ public final class Adding implements Mode {
 
   @Override
   public void complete(Written written) throws SQLException {
-    shrinkage.check(tx, written.rows(), Objects.requireNonNull(sink).updated());
+    shrinkage.check(
+        tx, written.rows(), Objects.requireNonNull(sink).updated(), tx.table().name().toString());
     if (!tx.isDryRun()) {
       indexes.finish();
       Sequences.advance(tx, tx.connection(), tx.table().name(), written);

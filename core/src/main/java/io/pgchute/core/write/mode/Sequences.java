@@ -65,7 +65,8 @@ public final class Sequences {
       boolean readable,
       boolean settable,
       boolean indexed,
-      long tableRows, boolean cached) {}
+      long tableRows,
+      boolean cached) {}
 
   private Sequences() {}
 
@@ -167,6 +168,7 @@ public final class Sequences {
         row.getBoolean(5),
         row.getBoolean(6),
         row.getBoolean(7),
-        row.getLong(8), row.getBoolean(9));
+        row.getLong(8),
+        row.getBoolean(9));
   }
 }

@@ -3,7 +3,6 @@ package io.pgchute.core.write.mode;
 import io.pgchute.core.db.Emptiness;
 import io.pgchute.core.db.Relation;
 import io.pgchute.core.db.Sql;
-import io.pgchute.core.db.TableName;
 import io.pgchute.core.result.ErrorCode;
 import io.pgchute.core.result.LoadException;
 import io.pgchute.core.spec.Option;
@@ -86,11 +85,18 @@ public record Shrinkage(long held, long removed) {
   }
 
   private static long countAll(LoadTransaction tx, Relation table) throws SQLException {
- if (!Sql.test(tx.connection(), "select pg_catalog.has_any_column_privilege(?::oid, 'SELECT')", table.oid())) {
-  throw new LoadException(ErrorCode.NOT_ALLOWED, "For --max-shrink, the role needs SELECT on " + table.name() + "."); }
- return count(tx, table, "true"); }
+    if (!Sql.test(
+        tx.connection(),
+        "select pg_catalog.has_any_column_privilege(?::oid, 'SELECT')",
+        table.oid())) {
+      throw new LoadException(
+          ErrorCode.NOT_ALLOWED,
+          "For --max-shrink, the role needs SELECT on " + table.name() + ".");
+    }
+    return count(tx, table, "true");
+  }
 
-private boolean isMoreThan(BigDecimal percent, long lost) {
+  private boolean isMoreThan(BigDecimal percent, long lost) {
     return BigDecimal.valueOf(lost)
             .movePointRight(2)
             .compareTo(percent.multiply(BigDecimal.valueOf(held)))

@@ -91,9 +91,13 @@ final class Choice {
   }
 
   /** Whether the leaves are named by the word {@code all}, which permits and never empties. */
-boolean isAll() { return all; }
+  boolean isAll() {
+    return all;
+  }
 
-List<Partition> named() { return tree.leaves().stream().filter(this::isNamed).toList(); }
+  List<Partition> named() {
+    return tree.leaves().stream().filter(this::isNamed).toList();
+  }
 
   List<Partition> allowed() {
     return tree.leaves().stream().filter(this::allows).toList();
@@ -193,7 +197,8 @@ List<Partition> named() { return tree.leaves().stream().filter(this::isNamed).to
         .flatMap(child -> Stream.concat(Stream.of(child), below(child.relation())));
   }
 
-  private void addLeaves(Relation named) { Stream.concat(placeOf(named).stream(), below(named))
+  private void addLeaves(Relation named) {
+    Stream.concat(placeOf(named).stream(), below(named))
         .filter(Partition::isLeaf)
         .forEach(listed::add);
   }
@@ -204,7 +209,10 @@ List<Partition> named() { return tree.leaves().stream().filter(this::isNamed).to
     for (Function<Names.Name, String> spelling :
         List.<Function<Names.Name, String>>of(Names.Name::folded, Names.Name::text)) {
       List<String> name = parts.stream().map(spelling).toList();
-      List<Relation> found = Stream.concat(Stream.of(tree.root()), partitions.keySet().stream()).filter(it -> isCalled(it.name(), name)).toList();
+      List<Relation> found =
+          Stream.concat(Stream.of(tree.root()), partitions.keySet().stream())
+              .filter(it -> isCalled(it.name(), name))
+              .toList();
       if (found.size() == 1) {
         return found.get(0);
       }

@@ -113,7 +113,9 @@ final class Shadow {
   /** A row of a leaf that may not be replaced finds no table, or breaks a default's bounds. */
   private void explain(String refusal) {
     if (allowed.size() < choice.tree().leaves().size()) {
-      aliases.explain(refusal, "That counts only the partitions that are empty or that --partitions names. If the row belongs in another, the table may have it already.");
+      aliases.explain(
+          refusal,
+          "That counts only the partitions that are empty or that --partitions names. If the row belongs in another, the table may have it already.");
     }
   }
 

@@ -1,6 +1,5 @@
 package io.pgchute.core.write.swap;
 
-import java.util.Objects;
 import io.pgchute.core.connection.SqlErrors;
 import io.pgchute.core.db.Catalog;
 import io.pgchute.core.db.Relation;
@@ -25,6 +24,7 @@ import io.pgchute.core.write.partition.Router;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -40,7 +40,7 @@ public final class SwapPartitions implements Mode {
   private final Aliases aliases;
   private Optional<Lanes> lanes = Optional.empty();
   private @Nullable Run run;
-private @Nullable Choice tried;
+  private @Nullable Choice tried;
   private long stored;
 
   public SwapPartitions(LoadTransaction tx) throws SQLException {
@@ -52,8 +52,12 @@ private @Nullable Choice tried;
   public RowSink open() throws SQLException {
     Connection connection = tx.connection();
     if (Catalog.kind(connection, tx.table()) != 'p') {
-      String instead = Catalog.isPartition(connection, tx.table()) ? "Load into its parent, and name it in --partitions." : "Use --mode swap.";
-throw new LoadException(ErrorCode.UNFIT_MODE, tx.table().name() + " is not partitioned. " + instead);
+      String instead =
+          Catalog.isPartition(connection, tx.table())
+              ? "Load into its parent, and name it in --partitions."
+              : "Use --mode swap.";
+      throw new LoadException(
+          ErrorCode.UNFIT_MODE, tx.table().name() + " is not partitioned. " + instead);
     }
     Attachments.refuse(connection, List.of(tx.table()));
     if (!tx.isDryRun()) {
@@ -62,7 +66,7 @@ throw new LoadException(ErrorCode.UNFIT_MODE, tx.table().name() + " is not parti
     Choice choice = new Choice(tx, PartitionTree.read(connection, tx.table()));
     if (tx.isDryRun()) {
       tried = choice;
-return Sinks.trial(tx, choice.premise(connection));
+      return Sinks.trial(tx, choice.premise(connection));
     }
     Router router = Router.of(connection, choice.tree());
     lanes =
@@ -87,7 +91,9 @@ return Sinks.trial(tx, choice.premise(connection));
     Run filled = run;
     if (filled != null) {
       aliases.rewording(() -> exchange(filled, written));
-    } else if (written.rows() == 0) { stale(Objects.requireNonNull(tried).named(), 0); } else if (tx.spec().find(Option.MAX_SHRINK).isPresent()) {
+    } else if (written.rows() == 0) {
+      stale(Objects.requireNonNull(tried).named(), 0);
+    } else if (tx.spec().find(Option.MAX_SHRINK).isPresent()) {
       tx.report().note("The dry run did not judge --max-shrink for the partitions.");
     }
   }
@@ -123,7 +129,8 @@ return Sinks.trial(tx, choice.premise(connection));
     if (twins.isEmpty()) {
       return;
     }
-    Shrinkage.ofAll(tx, twins.stream().map(Twin::old).toList()).check(tx, written.rows(), 0, names(twins.stream().map(Twin::old)));
+    Shrinkage.ofAll(tx, twins.stream().map(Twin::old).toList())
+        .check(tx, written.rows(), 0, names(twins.stream().map(Twin::old)));
     for (Twin twin : twins) {
       twin.addForeignKeys();
       Sequences.advance(tx, tx.connection(), twin.table().name(), written);
@@ -138,14 +145,20 @@ return Sinks.trial(tx, choice.premise(connection));
   }
 
   /** A leaf that was named and has got no rows is emptied only if the user has said so. */
-  private void settleUnfilled(Choice choice, Replacements replacements, long rows) throws SQLException {
-    List<Partition> unfilled = stale(choice.named().stream().filter(it -> !replacements.has(it)).toList(), rows);
+  private void settleUnfilled(Choice choice, Replacements replacements, long rows)
+      throws SQLException {
+    List<Partition> unfilled =
+        stale(choice.named().stream().filter(it -> !replacements.has(it)).toList(), rows);
     if (unfilled.isEmpty()) {
       return;
     }
     String names = names(Choice.relations(unfilled).stream());
     if (choice.isAll() || !tx.spec().isOn(Option.ALLOW_EMPTY)) {
-      tx.report().note("Left alone, for lack of rows: " + names + ". To empty a partition, give its name, or the table's, in --partitions and add --allow-empty.");
+      tx.report()
+          .note(
+              "Left alone, for lack of rows: "
+                  + names
+                  + ". To empty a partition, give its name, or the table's, in --partitions and add --allow-empty.");
       return;
     }
     for (Partition leaf : unfilled) {
@@ -160,13 +173,18 @@ return Sinks.trial(tx, choice.premise(connection));
   private List<Partition> stale(List<Partition> leaves, long rows) throws SQLException {
     List<Partition> stale = Choice.holdingRows(tx.connection(), leaves);
     if (rows == 0 && !stale.isEmpty() && !tx.spec().isOn(Option.ALLOW_EMPTY)) {
-      throw new LoadException(ErrorCode.WOULD_SHRINK, "The load has no rows to put in place of those in " + names(Choice.relations(stale).stream()) + ". Add --allow-empty if that is meant.");
+      throw new LoadException(
+          ErrorCode.WOULD_SHRINK,
+          "The load has no rows to put in place of those in "
+              + names(Choice.relations(stale).stream())
+              + ". Add --allow-empty if that is meant.");
     }
     return stale;
   }
 
   private static String names(Stream<Relation> tables) {
     return Text.shortened(
-        tables.map(it -> it.name().toString()).sorted().collect(Collectors.joining(", ")), NAMES_LENGTH);
+        tables.map(it -> it.name().toString()).sorted().collect(Collectors.joining(", ")),
+        NAMES_LENGTH);
   }
 }

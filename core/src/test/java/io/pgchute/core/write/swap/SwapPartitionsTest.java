@@ -134,19 +134,22 @@ class SwapPartitionsTest extends WithTable {
   @Test
   void onlyAPartitionNamedInTheListIsEverEmptied() {
     own(SIMPLE);
-    assertThat(load("21,x\n", SWAP, "partitions=all", "allow-empty").notes()).contains("Left alone, for lack of rows: public.a, public.b.");
-for (String run : List.of(DRY, "force")) {
- assertThat(load("id,v\n", SWAP, "partitions=a", run).failure(ErrorCode.WOULD_SHRINK)).contains("public.a", "--allow-empty");
- load("", SWAP, "partitions=all", run).failure(ErrorCode.WOULD_SHRINK);
-}
+    assertThat(load("21,x\n", SWAP, "partitions=all", "allow-empty").notes())
+        .contains("Left alone, for lack of rows: public.a, public.b.");
+    for (String run : List.of(DRY, "force")) {
+      assertThat(load("id,v\n", SWAP, "partitions=a", run).failure(ErrorCode.WOULD_SHRINK))
+          .contains("public.a", "--allow-empty");
+      load("", SWAP, "partitions=all", run).failure(ErrorCode.WOULD_SHRINK);
+    }
     assertThat(
             load("1,x\n", SWAP, "partitions=all", "max-shrink=40%").failure(ErrorCode.WOULD_SHRINK))
         .contains("1 rows in place of 2 in public.a,");
     assertThat(placed()).containsExactly("a|7|old", "a|8|old", "b|17|old", "c|21|x");
     assertThat(load("11,y\n", SWAP, "partitions=a,b", "allow-empty").places()).isEmpty();
     assertThat(placed()).containsExactly("b|11|y", "c|21|x");
-assertThat(load("1,z\n", SWAP, "partitions=t", "allow-empty").notes()).contains("Emptied, for lack of rows: public.b, public.c.");
-assertThat(placed()).containsExactly("a|1|z");
+    assertThat(load("1,z\n", SWAP, "partitions=t", "allow-empty").notes())
+        .contains("Emptied, for lack of rows: public.b, public.c.");
+    assertThat(placed()).containsExactly("a|1|z");
   }
 
   @Test

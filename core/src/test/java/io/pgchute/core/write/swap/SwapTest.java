@@ -1,6 +1,5 @@
 package io.pgchute.core.write.swap;
 
-import java.sql.SQLException;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.pgchute.core.db.Sql;
@@ -9,6 +8,7 @@ import io.pgchute.core.write.Schema;
 import io.pgchute.core.write.WithTable;
 import io.pgchute.testkit.TestDatabase;
 import java.sql.Connection;
+import java.sql.SQLException;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
@@ -298,7 +298,8 @@ class SwapTest extends WithTable {
   void loadGivesWayToATransactionThatReadsAndThenWrites() throws SQLException {
     own("create table t (id int, v text); insert into t values (7, 'old')" + Gate.on("t"));
     try (Gate gate = new Gate(DB, () -> load("1,a\n", SWAP, "lock-timeout=1h"))) {
-      CompletableFuture<?> writer = gate.blocked("begin; select from t; update t set v = 'kept'; commit");
+      CompletableFuture<?> writer =
+          gate.blocked("begin; select from t; update t set v = 'kept'; commit");
       assertThat(gate.open().failure(ErrorCode.LOCKED)).contains("reads and then writes");
       writer.join();
     }
