@@ -54,9 +54,7 @@ abstract class OnBothRoutes {
 
   @BeforeEach
   void startWithAnEmptyTable() {
-    DB.execute(
-        "drop schema public cascade; create schema public; create table t (id int, v text);"
-            + " grant create on schema public to public");
+    DB.execute("drop schema public cascade; create schema public; create table t (id int, v text)");
   }
 
   static Route direct() {
@@ -82,6 +80,7 @@ abstract class OnBothRoutes {
    * Drops {@code t}, and runs the statements as the loading role, which then owns what they create.
    */
   static void own(String sql) {
+    DB.execute("grant create on schema public to " + LOADER.name());
     DB.execute("drop table if exists t cascade; set role " + LOADER.name() + "; " + sql);
   }
 
