@@ -34,6 +34,7 @@ class MergeTest extends OnBothRoutes {
 
   @Test
   void aNewTableIsKeyedAsAsked() {
+    DB.execute("grant create on schema public to " + LOADER.name());
     DB.execute("drop table t");
 
     assertThat(loaded(TWICE, "mode=upsert", "create=true", "key=id"))
