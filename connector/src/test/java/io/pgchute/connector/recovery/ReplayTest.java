@@ -19,7 +19,7 @@ import org.junit.jupiter.api.Test;
 class ReplayTest extends WithSink {
   @BeforeEach
   void start() {
-    sink.start();
+    sink.with("modes.allowed", "*").start();
   }
 
   @Test
@@ -123,5 +123,18 @@ class ReplayTest extends WithSink {
 
   private Load replay(LoadResult earlier, String... overrides) {
     return route.replayOf(earlier.loadId(), Input.options(overrides));
+  }
+
+  @Test
+  void keepsItsModeUnlessAnotherIsGivenWhichDropsTheOldOnesOptions() {
+    db.execute("alter table t add unique (id); insert into u values (9, 'old')");
+    LoadResult upsert = commit(Input.raw("id,v\n1,a\n").into("t", "mode=upsert", "key=id"));
+    db.execute("update t set v = 'changed'");
+
+    commit(replay(upsert));
+    commit(replay(upsert, "table=u", "mode=replace"));
+
+    assertThat(db.rows("table t")).containsExactly("1|a");
+    assertThat(db.rows("table u")).containsExactly("1|a");
   }
 }
