@@ -4,11 +4,13 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Savepoint;
 
-/** Runs work and rolls it back, so that neither its settings nor its errors outlast it. */
-final class Trial {
+/** Runs work and rolls it back, so that none of its settings, locks or errors outlast it. */
+public final class Trial {
   private Trial() {}
 
-  interface Work<T> {
+  /** What is tried. */
+  @FunctionalInterface
+  public interface Work<T> {
     T run() throws SQLException;
   }
 
@@ -18,7 +20,7 @@ final class Trial {
   }
 
   /** Works in autocommit mode and inside a transaction alike. */
-  static <T> T run(Connection connection, Work<T> work) throws SQLException {
+  public static <T> T run(Connection connection, Work<T> work) throws SQLException {
     Undo undo = begin(connection);
     try (undo) {
       return work.run();

@@ -93,10 +93,13 @@ public record Index(
     Sql.first(connection, setting, row -> true, usual);
   }
 
-  String dropStatement() {
-    return definition.constraint()
-        ? "alter table " + table.sql() + " drop constraint " + Sql.quote(name)
-        : "drop index " + qualified().sql();
+  /** Drops it, or the like of it that {@link #createOn} made. */
+  public void dropFrom(Connection connection, TableName on, String as) throws SQLException {
+    Sql.execute(
+        connection,
+        definition.constraint()
+            ? "alter table " + on.sql() + " drop constraint " + Sql.quote(as)
+            : "drop index " + new TableName(on.schema(), as).sql());
   }
 
   String marksOn(TableName on, String as) {

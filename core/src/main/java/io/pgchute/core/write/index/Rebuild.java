@@ -160,7 +160,7 @@ public final class Rebuild {
 
   /** A table with checks pending cannot be altered, and they may pass only with the new rows. */
   private boolean dropUnlessInUse(Index index) throws SQLException {
-    Savepoints.Step drop = () -> Sql.execute(tx.connection(), index.dropStatement());
+    Savepoints.Step drop = () -> index.dropFrom(tx.connection(), index.table(), index.name());
     return Savepoints.attempt(tx.connection(), drop, IN_USE::equals).isEmpty();
   }
 

@@ -19,7 +19,7 @@ public final class Adding implements Mode {
   private final LoadTransaction tx;
   private final Rebuild indexes;
   private Shrinkage shrinkage = Shrinkage.NONE;
-  private long deleted;
+
   private @Nullable RowSink sink;
 
   public Adding(LoadTransaction tx) {
@@ -35,12 +35,11 @@ public final class Adding implements Mode {
     Optional<Deletion> deletion = Deletion.of(tx);
     if (deletion.isPresent()) {
       shrinkage = deletion.get().run();
-      deleted = shrinkage.removed();
     }
     if (tx.isDryRun()) {
       sink = Sinks.trial(tx, deletion.map(Deletion::premise).orElse(Premise.AS_IT_IS));
     } else {
-      indexes.begin(tx.isNew(), deleted > 0);
+      indexes.begin(tx.isNew(), shrinkage.removed() > 0);
       sink = Sinks.open(tx, tx.connection(), tx.table(), tx.isNew());
     }
     return sink;
@@ -55,7 +54,7 @@ public final class Adding implements Mode {
       Sequences.advance(tx, tx.connection(), tx.table().name(), written);
       Statistics.refresh(
           tx,
-          Statistics.changes(tx, tx.connection(), written.rows() + deleted),
+          Statistics.changes(tx, tx.connection(), written.rows() + shrinkage.removed()),
           indexes.losesStatistics());
     }
   }

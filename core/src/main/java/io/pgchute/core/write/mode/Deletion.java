@@ -7,6 +7,7 @@ import io.pgchute.core.db.Catalog;
 import io.pgchute.core.db.Column;
 import io.pgchute.core.db.Sql;
 import io.pgchute.core.encode.Spelling;
+import io.pgchute.core.encode.Trial;
 import io.pgchute.core.plan.Target;
 import io.pgchute.core.result.ErrorCode;
 import io.pgchute.core.result.LoadException;
@@ -17,7 +18,6 @@ import io.pgchute.core.write.LoadTransaction;
 import io.pgchute.core.write.Premise;
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.sql.Savepoint;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -124,16 +124,14 @@ final class Deletion {
                 column.type().typmod(),
                 column.type().baseOid())
             .orElseThrow();
-    Savepoint before = connection.setSavepoint();
+    String sql = "select " + Sql.literal(((Spelling.Ask) spelling).text()) + "::" + type + "::text";
     try {
-      table.rules().applyLocally(connection);
-      String text =
-          Sql.text(
-              connection,
-              "select " + Sql.literal(((Spelling.Ask) spelling).text()) + "::" + type + "::text");
-      connection.rollback(before);
-      connection.releaseSavepoint(before);
-      return text;
+      return Trial.run(
+          connection,
+          () -> {
+            table.rules().applyLocally(connection);
+            return Sql.text(connection, sql);
+          });
     } catch (SQLException e) {
       throw explain(e);
     }

@@ -3,6 +3,7 @@ package io.pgchute.core.write.mode;
 import io.pgchute.core.db.Emptiness;
 import io.pgchute.core.db.Relation;
 import io.pgchute.core.db.Sql;
+import io.pgchute.core.encode.Trial;
 import io.pgchute.core.result.ErrorCode;
 import io.pgchute.core.result.LoadException;
 import io.pgchute.core.spec.Option;
@@ -11,7 +12,6 @@ import io.pgchute.core.spec.Values;
 import io.pgchute.core.write.LoadTransaction;
 import java.math.BigDecimal;
 import java.sql.SQLException;
-import java.sql.Savepoint;
 import java.util.List;
 
 /**
@@ -74,14 +74,8 @@ public record Shrinkage(long held, long removed) {
 
   static long count(LoadTransaction tx, Relation table, String condition) throws SQLException {
     // Counted in a savepoint, so that a dry run keeps no lock.
-    Savepoint unlocked = tx.connection().setSavepoint();
-    long count =
-        Sql.number(
-            tx.connection(),
-            "select pg_catalog.count(*) from " + table.name().sql() + " where " + condition);
-    tx.connection().rollback(unlocked);
-    tx.connection().releaseSavepoint(unlocked);
-    return count;
+    String sql = "select pg_catalog.count(*) from " + table.name().sql() + " where " + condition;
+    return Trial.run(tx.connection(), () -> Sql.number(tx.connection(), sql));
   }
 
   private static long countAll(LoadTransaction tx, Relation table) throws SQLException {

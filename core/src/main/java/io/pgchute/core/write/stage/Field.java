@@ -2,11 +2,11 @@ package io.pgchute.core.write.stage;
 
 import io.pgchute.core.db.Relation;
 import io.pgchute.core.db.Sql;
+import io.pgchute.core.encode.Trial;
 import io.pgchute.core.result.ErrorCode;
 import io.pgchute.core.result.LoadException;
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.sql.Savepoint;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -61,11 +61,7 @@ record Field(
                 },
                 row.getString(6));
     // Reading a default takes a lock on the table, which a dry run must not keep while it reads.
-    Savepoint unlocked = connection.setSavepoint();
-    List<Field> fields = Sql.list(connection, COLUMNS, reader, table.oid());
-    connection.rollback(unlocked);
-    connection.releaseSavepoint(unlocked);
-    return fields;
+    return Trial.run(connection, () -> Sql.list(connection, COLUMNS, reader, table.oid()));
   }
 
   static Field named(List<Field> fields, String name) {

@@ -4,6 +4,7 @@ import io.pgchute.core.db.Catalog;
 import io.pgchute.core.db.Names;
 import io.pgchute.core.db.Relation;
 import io.pgchute.core.db.Sql;
+import io.pgchute.core.encode.Trial;
 import io.pgchute.core.plan.Target;
 import io.pgchute.core.result.ErrorCode;
 import io.pgchute.core.result.LoadException;
@@ -13,7 +14,6 @@ import io.pgchute.core.spec.Option;
 import io.pgchute.core.spec.WriteMode;
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.sql.Savepoint;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
@@ -145,10 +145,7 @@ public final class MergeKeys {
 
   private List<Unique> uniques() throws SQLException {
     // Reading an index's definition takes a lock, which a dry run must not keep while it reads.
-    Savepoint unlocked = connection.setSavepoint();
-    List<Key> keys = Key.of(connection, table);
-    connection.rollback(unlocked);
-    connection.releaseSavepoint(unlocked);
+    List<Key> keys = Trial.run(connection, () -> Key.of(connection, table));
     Sql.Row<Unique> reader =
         row -> {
           List<String> id = List.of(row.getString(1), row.getString(2));

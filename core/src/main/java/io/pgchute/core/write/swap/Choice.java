@@ -4,6 +4,7 @@ import io.pgchute.core.db.Names;
 import io.pgchute.core.db.Relation;
 import io.pgchute.core.db.Sql;
 import io.pgchute.core.db.TableName;
+import io.pgchute.core.encode.Trial;
 import io.pgchute.core.result.ErrorCode;
 import io.pgchute.core.result.LoadException;
 import io.pgchute.core.result.Text;
@@ -14,7 +15,6 @@ import io.pgchute.core.write.partition.Partition;
 import io.pgchute.core.write.partition.PartitionTree;
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.sql.Savepoint;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -180,10 +180,8 @@ final class Choice {
       throws SQLException {
     List<T> found = new ArrayList<>();
     for (int at = 0; at < leaves.size(); at += TABLES_PER_QUERY) {
-      Savepoint unlocked = connection.setSavepoint();
-      found.addAll(query.run(leaves.subList(at, Math.min(leaves.size(), at + TABLES_PER_QUERY))));
-      connection.rollback(unlocked);
-      connection.releaseSavepoint(unlocked);
+      List<Partition> slice = leaves.subList(at, Math.min(leaves.size(), at + TABLES_PER_QUERY));
+      found.addAll(Trial.run(connection, () -> query.run(slice)));
     }
     return found;
   }

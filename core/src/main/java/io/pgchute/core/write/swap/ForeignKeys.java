@@ -4,6 +4,7 @@ import io.pgchute.core.connection.SqlErrors;
 import io.pgchute.core.db.Relation;
 import io.pgchute.core.db.Sql;
 import io.pgchute.core.db.TableName;
+import io.pgchute.core.encode.Trial;
 import io.pgchute.core.result.ErrorCode;
 import io.pgchute.core.result.LoadException;
 import io.pgchute.core.result.Problem;
@@ -12,7 +13,6 @@ import io.pgchute.core.write.LoadTransaction;
 import io.pgchute.core.write.Locks;
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.sql.Savepoint;
 import java.util.List;
 
 /**
@@ -69,10 +69,7 @@ final class ForeignKeys {
         "alter table " + table.sql() + " add constraint " + name + " " + key.definition();
     if (!key.checked()) {
       // NOT VALID spares the old rows only, and no statement puts the mark back after a check.
-      Savepoint unchecked = connection.setSavepoint();
-      Sql.execute(connection, adding);
-      connection.rollback(unchecked);
-      connection.releaseSavepoint(unchecked);
+      Trial.run(connection, () -> Sql.count(connection, adding));
     }
     Sql.execute(
         connection,

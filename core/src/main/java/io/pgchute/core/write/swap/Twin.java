@@ -115,12 +115,7 @@ final class Twin {
   void unindex(Connection connection) throws SQLException {
     isIndexed = false;
     for (Index index : late) {
-      String as = nameOf(index);
-      Sql.execute(
-          connection,
-          index.definition().constraint()
-              ? "alter table " + name.sql() + " drop constraint " + Sql.quote(as)
-              : "drop index " + new TableName(name.schema(), as).sql());
+      index.dropFrom(connection, name, nameOf(index));
     }
   }
 
