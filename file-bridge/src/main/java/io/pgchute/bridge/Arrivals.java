@@ -6,6 +6,7 @@ import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
+import java.time.Duration;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -16,6 +17,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The unclaimed files, in one queue per table. A file that has gone is dropped when its turn comes,
@@ -77,6 +79,12 @@ final class Arrivals {
         queues.put(key, queue);
       }
     }
+  }
+
+  BridgeState state(@Nullable String problem, int claimed) {
+    int count = queues.values().stream().mapToInt(TreeMap::size).sum();
+    long oldest = heads().stream().mapToLong(WatchedFile::age).max().orElse(0);
+    return new BridgeState(true, problem, count + claimed, Duration.ofMillis(oldest), List.of());
   }
 
   /** Forgets a table's files until the next scan. */

@@ -43,6 +43,7 @@ final class Dispatcher implements AutoCloseable {
   private long nextScan;
   private long nextLook;
   private volatile boolean stopped;
+  private volatile BridgeState state = BridgeState.IDLE;
 
   Dispatcher(
       BridgeSettings settings,
@@ -81,9 +82,15 @@ final class Dispatcher implements AutoCloseable {
       if (once && running.isEmpty() && isPassOver()) {
         break;
       }
+      LoadException fault = gate.fault();
+      state = arrivals.state(fault == null ? null : fault.getMessage(), jobs.size());
       workers.handleMail(nextLook);
     }
     return List.copyOf(results);
+  }
+
+  BridgeState state() {
+    return state;
   }
 
   void stop() {

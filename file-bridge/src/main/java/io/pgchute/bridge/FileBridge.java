@@ -85,6 +85,12 @@ public final class FileBridge implements AutoCloseable {
     }
   }
 
+  /** Any thread may ask, and it does not wait. */
+  public BridgeState state() {
+    Dispatcher dispatcher = current;
+    return dispatcher == null ? BridgeState.IDLE : dispatcher.state();
+  }
+
   /** Interrupts the running loads, which stay claimed, and waits for the lock to be released. */
   @Override
   public void close() {

@@ -36,6 +36,7 @@ final class WatchedFile {
   private final long quiet;
   private final Notices notices;
   private final Backoff backoff = new Backoff();
+  private final long firstSeen = Clock.now();
   private BasicFileAttributes seen;
   private long changedAt = Clock.now();
   private long waitingSince = -1;
@@ -58,6 +59,10 @@ final class WatchedFile {
 
   Path path() {
     return path;
+  }
+
+  long age() {
+    return Clock.now() - firstSeen;
   }
 
   Stamp stamp() {

@@ -13,9 +13,14 @@ import java.util.Optional;
  * @param bottleneck the stage that the others waited for, or empty when nothing ran
  * @param chunksByParser how many chunks each parser turned into batches
  * @param lanes how many lanes wrote, or 0 for a load that could not have more than one
+ * @param fallbacks how many of the notes tell of a slower path that the load had to take
  */
 public record Profile(
-    Map<String, Double> seconds, String bottleneck, Map<String, Long> chunksByParser, int lanes) {
+    Map<String, Double> seconds,
+    String bottleneck,
+    Map<String, Long> chunksByParser,
+    int lanes,
+    int fallbacks) {
   public static final Profile NONE = new Profile(Map.of(), "", Map.of());
 
   public Profile {
@@ -25,6 +30,11 @@ public record Profile(
 
   public Profile(Map<String, Double> seconds, String bottleneck, Map<String, Long> chunksByParser) {
     this(seconds, bottleneck, chunksByParser, 0);
+  }
+
+  public Profile(
+      Map<String, Double> seconds, String bottleneck, Map<String, Long> chunksByParser, int lanes) {
+    this(seconds, bottleneck, chunksByParser, lanes, 0);
   }
 
   /** What could make the load faster. Lanes share out chunks, so they do nothing for just one. */
@@ -49,6 +59,9 @@ public record Profile(
     if (lanes > 0) {
       json.put("lanes", lanes);
     }
+    if (fallbacks > 0) {
+      json.put("fallbacks", fallbacks);
+    }
     advice().ifPresent(text -> json.put("advice", text));
     return json;
   }
@@ -61,6 +74,7 @@ public record Profile(
     Map<String, Long> chunks = new LinkedHashMap<>();
     parsers.names().forEach(parser -> chunks.put(parser, parsers.integer(parser)));
     int lanes = json.has("lanes") ? Math.toIntExact(json.integer("lanes")) : 0;
-    return new Profile(seconds, json.string("bottleneck"), chunks, lanes);
+    int fallbacks = json.has("fallbacks") ? Math.toIntExact(json.integer("fallbacks")) : 0;
+    return new Profile(seconds, json.string("bottleneck"), chunks, lanes, fallbacks);
   }
 }

@@ -1,5 +1,8 @@
 package io.pgchute.core.route;
 
+import io.pgchute.core.history.LoadFilter;
+import io.pgchute.core.history.PastLoad;
+import io.pgchute.core.history.RunningLoad;
 import io.pgchute.core.leftover.Leftover;
 import io.pgchute.core.reject.RejectTaker;
 import io.pgchute.core.result.ErrorCode;
@@ -54,6 +57,16 @@ public interface Route extends AutoCloseable {
    * the database knows of none.
    */
   default List<Leftover> leftovers() {
+    return List.of();
+  }
+
+  /** The latest loads with an outcome that the filter admits, the earliest first. */
+  default List<PastLoad> history(LoadFilter filter) {
+    return List.of();
+  }
+
+  /** The loads that are under way or wait for their turn, the earliest first. */
+  default List<RunningLoad> running() {
     return List.of();
   }
 

@@ -215,7 +215,11 @@ public final class KafkaRoute implements Route {
     seconds.putAll(rest.seconds());
     boolean longest = publishing > seconds.getOrDefault("transaction", 0.0);
     return new Profile(
-        seconds, longest ? "publish" : rest.bottleneck(), rest.chunksByParser(), rest.lanes());
+        seconds,
+        longest ? "publish" : rest.bottleneck(),
+        rest.chunksByParser(),
+        rest.lanes(),
+        rest.fallbacks());
   }
 
   private static double secondsSince(long nanos) {

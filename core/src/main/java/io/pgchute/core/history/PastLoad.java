@@ -1,0 +1,42 @@
+package io.pgchute.core.history;
+
+import io.pgchute.core.json.JsonObject;
+import io.pgchute.core.result.LoadResult;
+import java.time.Instant;
+import java.util.Map;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A load with an outcome.
+ *
+ * @param mode the write mode, as text since a later release may have more
+ * @param connector the sink connector that ran it, or null on the direct route
+ * @param replays the load that this one repeats
+ */
+public record PastLoad(
+    LoadResult result,
+    String mode,
+    Instant startedAt,
+    Instant finishedAt,
+    @Nullable String connector,
+    @Nullable UUID replays) {
+
+  /** Seconds per phase, in order. Unlike a profile's stages they do not overlap. */
+  public Map<String, Double> phases() {
+    return Phases.of(result);
+  }
+
+  public JsonObject toJson(boolean withProfile) {
+    JsonObject times = new JsonObject();
+    phases().forEach((phase, time) -> times.put(phase, Math.round(time * 1000) / 1000.0));
+    return result
+        .toJson(withProfile)
+        .put("mode", mode)
+        .put("startedAt", startedAt.toString())
+        .put("finishedAt", finishedAt.toString())
+        .put("connector", connector)
+        .put("replays", replays == null ? null : replays.toString())
+        .put("phases", times);
+  }
+}

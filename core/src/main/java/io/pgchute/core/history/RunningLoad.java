@@ -1,0 +1,65 @@
+package io.pgchute.core.history;
+
+import io.pgchute.core.json.JsonObject;
+import java.time.Instant;
+import java.util.List;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A load with no outcome yet, as a row of {@code pgchute.progress} shows it.
+ *
+ * @param connector the sink connector that runs it, or null on the direct route
+ * @param phase {@code publishing}, {@code waiting}, {@code writing}, {@code indexing}, {@code
+ *     committing} or another word of that kind
+ * @param detail what it waits for or is at work on; may be empty
+ */
+public record RunningLoad(
+    UUID loadId,
+    String table,
+    List<String> files,
+    @Nullable String connector,
+    Instant startedAt,
+    String phase,
+    String detail,
+    Gauge gauge) {
+
+  /**
+   * How far a load is. What is not known is null.
+   *
+   * @param percent of the current phase, from 0 to 100
+   * @param etaSeconds until the current phase ends
+   */
+  public record Gauge(
+      long rows,
+      long bytes,
+      @Nullable Long totalBytes,
+      @Nullable Double rowsPerSecond,
+      @Nullable Double bytesPerSecond,
+      double elapsedSeconds,
+      @Nullable Double percent,
+      @Nullable Double etaSeconds) {}
+
+  public RunningLoad {
+    files = List.copyOf(files);
+  }
+
+  public JsonObject toJson() {
+    return new JsonObject()
+        .put("loadId", loadId.toString())
+        .put("table", table)
+        .put("files", files)
+        .put("connector", connector)
+        .put("startedAt", startedAt.toString())
+        .put("phase", phase)
+        .put("detail", detail)
+        .put("rows", gauge.rows())
+        .put("bytes", gauge.bytes())
+        .put("totalBytes", gauge.totalBytes())
+        .put("rowsPerSecond", gauge.rowsPerSecond())
+        .put("bytesPerSecond", gauge.bytesPerSecond())
+        .put("elapsedSeconds", gauge.elapsedSeconds())
+        .put("percent", gauge.percent())
+        .put("etaSeconds", gauge.etaSeconds());
+  }
+}
