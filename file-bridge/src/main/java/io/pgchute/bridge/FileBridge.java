@@ -1,5 +1,7 @@
 package io.pgchute.bridge;
 
+import io.pgchute.core.metrics.LoadCounters;
+import io.pgchute.core.metrics.Published;
 import io.pgchute.core.result.ErrorCode;
 import io.pgchute.core.result.LoadException;
 import io.pgchute.core.result.LoadResult;
@@ -25,6 +27,7 @@ public final class FileBridge implements AutoCloseable {
   private final BridgeListener listener;
   private final Path inbox;
   private final Disk disk;
+  private final LoadCounters counters = new LoadCounters();
   private final CountDownLatch closed = new CountDownLatch(1);
   private final ReentrantLock serving = new ReentrantLock();
   private volatile @Nullable Dispatcher current;
@@ -36,17 +39,25 @@ public final class FileBridge implements AutoCloseable {
   FileBridge(BridgeSettings settings, Route route, BridgeListener listener, Disk.Probe probe) {
     this.settings = settings;
     this.route = route;
-    this.listener = listener;
+    this.listener = new CountingListener(listener, counters);
     this.inbox = settings.inbox();
     this.disk = new Disk(inbox, probe);
   }
 
   /**
    * Serves until {@link #close()} or an interrupt, and waits out outages and another bridge's lock.
-   * Creates a missing inbox.
+   * Creates a missing inbox. Its metrics are in JMX meanwhile.
    */
   public void run() throws InterruptedException {
     createInbox();
+    Published metrics = new Published("inbox", inbox.toAbsolutePath().normalize().toString());
+    try (metrics) {
+      metrics.add("loads", counters).add("inbox", new InboxGauges(this::state));
+      serveOrStandBy();
+    }
+  }
+
+  private void serveOrStandBy() throws InterruptedException {
     Notices notices = new Notices(listener);
     do {
       try {
@@ -83,6 +94,11 @@ public final class FileBridge implements AutoCloseable {
     } catch (IOException e) {
       throw new LoadException(ErrorCode.BAD_INPUT, unusable(e), e);
     }
+  }
+
+  /** The outcomes of the files that this bridge has moved to {@code _done} or {@code _failed}. */
+  public LoadCounters counters() {
+    return counters;
   }
 
   /** Any thread may ask, and it does not wait. */

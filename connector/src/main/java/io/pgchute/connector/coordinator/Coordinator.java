@@ -2,6 +2,7 @@ package io.pgchute.connector.coordinator;
 
 import io.pgchute.connector.config.SinkSettings;
 import io.pgchute.core.connection.SqlErrors;
+import io.pgchute.core.metrics.Published;
 import io.pgchute.core.result.ErrorCode;
 import io.pgchute.core.result.LoadException;
 import io.pgchute.core.result.Problem;
@@ -28,6 +29,8 @@ public final class Coordinator implements AutoCloseable {
 
   private final SinkSettings settings;
   private final Candidacy candidacy;
+  private final Monitor monitor = new Monitor();
+  private final Published metrics;
   private final CountDownLatch closed = new CountDownLatch(1);
   private final Thread thread = Threads.daemon("coordinator", this::serve);
   private volatile @Nullable Term term;
@@ -40,6 +43,7 @@ public final class Coordinator implements AutoCloseable {
   private Coordinator(SinkSettings settings) {
     this.settings = settings;
     this.candidacy = new Candidacy(settings);
+    this.metrics = monitor.publish(settings.name());
   }
 
   /** Any load that is published after this returns counts as later than "now". */
@@ -63,6 +67,7 @@ public final class Coordinator implements AutoCloseable {
   @Override
   public void close() {
     closed.countDown();
+    metrics.close();
     Term current = term;
     if (current != null) {
       current.stop();
@@ -103,7 +108,7 @@ public final class Coordinator implements AutoCloseable {
         databaseWasDown = false;
       }
       Topics.LoadsEnd loads = prepareTopics();
-      try (Term current = new Term(settings, status(), this::ready)) {
+      try (Term current = new Term(settings, status(), monitor, this::ready)) {
         term = current;
         if (closed.getCount() > 0) {
           current.serve(candidacy, loads);
@@ -116,6 +121,8 @@ public final class Coordinator implements AutoCloseable {
       interrupted(SqlErrors.translate(e).problem());
     } catch (LoadException e) {
       interrupted(e.problem());
+    } finally {
+      monitor.takingLoads(false);
     }
   }
 
@@ -140,6 +147,7 @@ public final class Coordinator implements AutoCloseable {
 
   private void ready() {
     tookLoads = true;
+    monitor.takingLoads(true);
     say("It takes loads.", false);
   }
 

@@ -15,7 +15,6 @@ import io.pgchute.core.result.LoadResult;
 import io.pgchute.core.result.LoadState;
 import io.pgchute.core.result.Problem;
 import io.pgchute.core.result.Progress;
-import io.pgchute.core.result.Text;
 import io.pgchute.core.write.Outcomes;
 import io.pgchute.topics.message.Control;
 import io.pgchute.topics.protocol.Work;
@@ -30,18 +29,20 @@ import java.util.UUID;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** One try at settling one load: its outcome goes into the ledger, and then to the status topic. */
 final class Run {
-  private static final Logger LOG = LoggerFactory.getLogger(Run.class);
+
   private static final int LOCK_RETRIES = 2;
   private static final long PAUSE_MILLIS = 1000;
 
   /** What the runs of one term have in common. */
   record Shared(
-      SinkSettings settings, StatusWriter status, Consumers consumers, Patience patience) {}
+      SinkSettings settings,
+      StatusWriter status,
+      Monitor monitor,
+      Consumers consumers,
+      Patience patience) {}
 
   enum End {
     SETTLED,
@@ -72,12 +73,14 @@ final class Run {
   }
 
   End perform() {
+    shared.monitor().tryBegins();
     try {
       return settleOrPause();
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
       return End.UNDECIDED;
     } finally {
+      shared.monitor().tryEnds();
       sessions.close();
     }
   }
@@ -96,11 +99,11 @@ final class Run {
     Problem why;
     try {
       LoadResult result = decide();
+      shared.monitor().ended(result);
       if (result.rows().rejected() > 0) {
         publishRejects();
       }
       shared.status().outcome(result);
-      log(result);
       return End.SETTLED;
     } catch (LoadException e) {
       why = e.problem();
@@ -108,7 +111,7 @@ final class Run {
       why = Problem.of(ErrorCode.INTERNAL, "A fault in pgchute: " + e + ".");
     }
     if (stopped.getCount() > 0) {
-      LOG.warn("Load {} will be tried again: {}", loadId, why.describe());
+      shared.monitor().retrying(loadId, why);
       shared.status().progress(loadId, Progress.waiting("another try: " + why.message()));
     }
     boolean stoppedMeanwhile = stopped.await(PAUSE_MILLIS, TimeUnit.MILLISECONDS);
@@ -187,17 +190,5 @@ final class Run {
     } finally {
       sessions.release(connection);
     }
-  }
-
-  private void log(LoadResult result) {
-    Problem error = result.error();
-    LOG.info(
-        "Load {} into {}: {}, {} rows, {} s.{}",
-        loadId,
-        Text.printable(result.table()),
-        result.state().label(),
-        result.rows().loaded(),
-        result.seconds(),
-        error == null ? "" : " " + error.describe());
   }
 }

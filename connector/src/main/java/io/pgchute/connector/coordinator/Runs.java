@@ -28,10 +28,14 @@ final class Runs implements AutoCloseable {
   private volatile boolean stopped;
 
   /** {@code onEnd} is called from a load's thread when there is something to collect. */
-  Runs(SinkSettings settings, StatusWriter status, Runnable onEnd) {
+  Runs(SinkSettings settings, StatusWriter status, Monitor monitor, Runnable onEnd) {
     this.shared =
         new Run.Shared(
-            settings, status, new Consumers(settings.kafka()), new Patience(settings.batchWait()));
+            settings,
+            status,
+            monitor,
+            new Consumers(settings.kafka()),
+            new Patience(settings.batchWait()));
     this.onEnd = onEnd;
   }
 

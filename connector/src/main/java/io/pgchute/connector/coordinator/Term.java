@@ -49,13 +49,13 @@ final class Term implements AutoCloseable {
   private long renewedAt = System.nanoTime();
   private List<Leftover> unresolved = List.of();
 
-  Term(SinkSettings settings, StatusWriter status, Runnable onReady) {
+  Term(SinkSettings settings, StatusWriter status, Monitor monitor, Runnable onReady) {
     this.settings = settings;
     this.status = status;
     this.onReady = onReady;
     this.sessions = new Sessions(settings.database(), "pgchute:coordinator");
     this.loads = Log.ofLoads(settings.kafka());
-    this.runs = new Runs(settings, status, loads::wake);
+    this.runs = new Runs(settings, status, monitor, loads::wake);
   }
 
   /** Returns when it is stopped, or does not hold the lease. An outage is thrown. */

@@ -18,7 +18,9 @@ public final class LoadCounters implements LoadsMXBean {
   private long fallbacks;
 
   public synchronized void add(LoadResult result) {
-    loads.merge(result.state(), 1L, Long::sum);
+    // A file that changed after its commit has an error, and needs attention as a failure does.
+    boolean failed = result.error() != null && result.state() != LoadState.CANCELLED;
+    loads.merge(failed ? LoadState.FAILED : result.state(), 1L, Long::sum);
     fallbacks += result.profile().fallbacks();
     if (result.state() == LoadState.COMMITTED) {
       bytes += result.bytes();

@@ -1,4 +1,7 @@
-/** The counters that the connector and the watched folder publish. Depends on {@code result}. */
+/**
+ * The counters that the connector and the watched folder publish, and their registration in JMX.
+ * Depends on {@code result}.
+ */
 @NullMarked
 package io.pgchute.core.metrics;
 

@@ -4,6 +4,7 @@ import io.pgchute.core.plan.Plan;
 import io.pgchute.core.result.Text;
 import io.pgchute.core.seal.Manifest;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
@@ -15,6 +16,7 @@ final class Notes {
   private final boolean severalFiles;
   private final Set<String> ofFiles = new LinkedHashSet<>();
   private final Set<String> general = new LinkedHashSet<>();
+  private final Set<String> fallbacks = new HashSet<>();
   private int omitted;
 
   Notes(int files) {
@@ -25,16 +27,29 @@ final class Notes {
     general.add(note);
   }
 
+  synchronized void addFallback(String note) {
+    add(note);
+    fallbacks.add(note);
+  }
+
+  synchronized int fallbacks() {
+    return fallbacks.size();
+  }
+
   /** For a load that wrote nothing, where how its files were read no longer matters. */
   synchronized void replaceWith(String note) {
     ofFiles.clear();
     general.clear();
+    fallbacks.clear();
     omitted = 0;
     add(note);
   }
 
   /** Called with the plan of each stream's first chunk. */
-  void addStream(Plan plan) {
+  synchronized void addStream(Plan plan) {
+    if (!plan.binary()) {
+      fallbacks.add("text COPY"); // the plan has the note
+    }
     plan.head().notes().forEach(note -> addFor(plan.head().name(), note));
     plan.notes().forEach(note -> addFor(plan.head().name(), note));
   }

@@ -83,7 +83,7 @@ final class Pass {
         after != null
             ? Rerun.Chance.TAKEN
             : feed.canRewind() ? Rerun.Chance.POSSIBLE : Rerun.Chance.IMPOSSIBLE;
-    Optional.ofNullable(after).map(Rerun::note).ifPresent(notes::add);
+    Optional.ofNullable(after).map(Rerun::note).ifPresent(notes::addFallback);
   }
 
   /** As {@link LoadRun#run}, except that a first pass may throw a {@link Rerun}. */
@@ -255,7 +255,7 @@ final class Pass {
     LoadState state = dryRun ? LoadState.CHECKED : LoadState.COMMITTED;
     long total = feed.totalBytes();
     progress.update(new Progress(Progress.Phase.COMMITTING, total, total, rows.loaded(), ""));
-    feed.notes().forEach(notes::add);
+    feed.notes().forEach(notes::addFallback);
     timings.set(Timings.TRANSACTION, begun);
     if (recorded) {
       new Ledger(connection).record(result(state, rows, verdict), duplicates.manifest());
@@ -315,6 +315,6 @@ final class Pass {
         Math.max(0, taken.toMillis() / 1000.0),
         notes.list(),
         error,
-        timings.profile());
+        timings.profile().withFallbacks(notes.fallbacks()));
   }
 }

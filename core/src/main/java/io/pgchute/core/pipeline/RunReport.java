@@ -14,6 +14,11 @@ record RunReport(
   }
 
   @Override
+  public void fallback(String line) {
+    notes.addFallback(line);
+  }
+
+  @Override
   public void doing(String what) {
     progress.update(
         new Progress(Progress.Phase.COMMITTING, totalBytes, totalBytes, rows.getAsLong(), what));

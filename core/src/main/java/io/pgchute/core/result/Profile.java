@@ -37,6 +37,10 @@ public record Profile(
     this(seconds, bottleneck, chunksByParser, lanes, 0);
   }
 
+  public Profile withFallbacks(int count) {
+    return new Profile(seconds, bottleneck, chunksByParser, lanes, count);
+  }
+
   /** What could make the load faster. Lanes share out chunks, so they do nothing for just one. */
   public Optional<String> advice() {
     long chunks = chunksByParser.values().stream().mapToLong(Long::longValue).sum();

@@ -2,8 +2,13 @@ package io.pgchute.core.write;
 
 /** What the writing of a load tells its user. Any thread may call it. */
 public interface Report {
-  /** Adds a line to the result, such as a fallback and its reason. */
+  /** Adds a line to the result. */
   void note(String line);
+
+  /** A note that the load took a slower path, and why. The metrics count these. */
+  default void fallback(String line) {
+    note(line);
+  }
 
   /** Shows what the server is doing, now that it has all the rows. */
   void doing(String what);

@@ -153,7 +153,7 @@ public final class Rebuild {
                 .whyKept(head)
                 .or(() -> obstacle(family, tree))
                 .orElse("deferred checks of the deleted rows are pending");
-        tx.report().note("Kept index " + head.qualified() + " in place: " + why + ".");
+        tx.report().fallback("Kept index " + head.qualified() + " in place: " + why + ".");
       }
     }
   }

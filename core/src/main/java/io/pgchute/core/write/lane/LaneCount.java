@@ -62,7 +62,7 @@ public record LaneCount(int asked, int allowed, String why) {
   public void explain(Report report) {
     if (allowed < asked) {
       String lanes = isSeveral() ? allowed + " lanes" : "one lane";
-      report.note("Used " + lanes + ", not " + asked + ": " + why + ".");
+      report.fallback("Used " + lanes + ", not " + asked + ": " + why + ".");
     }
   }
 

@@ -50,7 +50,7 @@ public final class AddingInLanes implements Mode {
         new LaneSink(lanes, lane -> Sinks.open(tx, lane.connection(), tx.table(), false));
     sink = spread;
     return RejectAllowance.of(tx.spec()).collects()
-        ? new StagedApart(spread, Sinks.open(tx, tx.connection(), tx.table(), false))
+        ? new StagedApart(spread, Sinks.open(tx, tx.connection(), tx.table(), false), tx.report())
         : spread;
   }
 

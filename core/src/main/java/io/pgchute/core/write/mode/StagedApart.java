@@ -4,9 +4,9 @@ import io.pgchute.core.batch.Batch;
 import io.pgchute.core.plan.Plan;
 import io.pgchute.core.reject.Reject;
 import io.pgchute.core.result.LoadException;
+import io.pgchute.core.write.Report;
 import io.pgchute.core.write.RowSink;
 import java.sql.SQLException;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
 
@@ -17,16 +17,22 @@ import java.util.function.Consumer;
 final class StagedApart implements RowSink {
   private final RowSink lanes;
   private final RowSink own;
+  private final Report report;
   private boolean staged;
 
-  StagedApart(RowSink lanes, RowSink own) {
+  StagedApart(RowSink lanes, RowSink own, Report report) {
+    this.report = report;
     this.lanes = lanes;
     this.own = own;
   }
 
   @Override
   public void write(Plan plan, Batch batch) throws SQLException {
-    staged |= plan.staged();
+    if (plan.staged() && !staged) {
+      staged = true;
+      report.fallback(
+          "Used one lane for COPY binary input: under --max-rejects, its rows are checked together in a temporary table.");
+    }
     (staged ? own : lanes).write(plan, batch);
   }
 
@@ -42,11 +48,6 @@ final class StagedApart implements RowSink {
 
   @Override
   public List<String> notes() {
-    List<String> notes = new ArrayList<>(own.notes());
-    if (staged) {
-      notes.add(
-          "Used one lane for COPY binary input: under --max-rejects, its rows are checked together in a temporary table.");
-    }
-    return notes;
+    return own.notes();
   }
 }

@@ -9,6 +9,7 @@ import io.pgchute.core.result.LoadException;
 import io.pgchute.core.spec.Option;
 import io.pgchute.core.write.CopyWriter;
 import io.pgchute.core.write.LoadTransaction;
+import io.pgchute.core.write.Report;
 import io.pgchute.core.write.RowSink;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -49,6 +50,7 @@ public final class PartitionSink implements RowSink {
 
   private final Connection connection;
   private final Router router;
+  private final Report report;
   private final TreeFacts facts;
   private final boolean fresh;
   private final boolean mayCut;
@@ -60,10 +62,12 @@ public final class PartitionSink implements RowSink {
   private long rows;
   private long stored;
 
-  private PartitionSink(Connection connection, Router router, boolean fresh, long window)
+  private PartitionSink(
+      Report report, Connection connection, Router router, boolean fresh, long window)
       throws SQLException {
     this.connection = connection;
     this.router = router;
+    this.report = report;
     this.facts = TreeFacts.read(connection, router.tree().root(), fresh);
     this.fresh = fresh;
     this.mayCut = !Catalog.needsOneStatement(connection, router.tree().root());
@@ -87,7 +91,8 @@ public final class PartitionSink implements RowSink {
       return Optional.empty();
     }
     long window = GroupingSink.window(Integer.parseInt(tx.spec().get(Option.LANES)));
-    return Optional.of(new PartitionSink(connection, Router.of(connection, tree), fresh, window));
+    return Optional.of(
+        new PartitionSink(tx.report(), connection, Router.of(connection, tree), fresh, window));
   }
 
   @Override
@@ -113,6 +118,7 @@ public final class PartitionSink implements RowSink {
 
   @Override
   public long finish(long most, Consumer<Reject> refused) throws SQLException {
+    notes().forEach(report::fallback);
     return stored + sink.finish(most, refused);
   }
 

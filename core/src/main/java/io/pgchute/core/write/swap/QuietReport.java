@@ -28,6 +28,11 @@ record QuietReport(Report report) implements Report {
   }
 
   @Override
+  public void fallback(String line) {
+    report.fallback(line);
+  }
+
+  @Override
   public void doing(String what) {}
 
   @Override

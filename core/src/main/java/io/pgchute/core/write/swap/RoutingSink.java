@@ -44,7 +44,7 @@ final class RoutingSink implements RowSink {
     if (shadow == null && (plan.staged() || router.doubt(plan).isPresent())) {
       if (!plan.staged()) {
         tx.report()
-            .note(
+            .fallback(
                 "The server routed the rows, on one lane and without FREEZE: "
                     + router.doubt(plan).orElseThrow()
                     + ".");

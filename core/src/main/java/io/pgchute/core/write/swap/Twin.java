@@ -135,7 +135,7 @@ final class Twin {
   void report(boolean inFull) {
     dropped.forEach(index -> IndexBuild.reportDropped(tx, index));
     if (inFull) {
-      notes.forEach(tx.report()::note);
+      notes.forEach(tx.report()::fallback);
     }
   }
 
