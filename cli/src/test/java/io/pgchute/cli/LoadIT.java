@@ -66,9 +66,10 @@ class LoadIT extends WithTable {
 
   @Test
   void eachStopsAtAFailureAndARerunGoesOnFromThere() {
-    file("1.csv", "1,a\n");
-    file("2.csv", "x,b\n");
-    file("3.csv", "3,c\n");
+    file("1.csv", "id,v\n1,a\n");
+    file("2.csv", "id,v\nx,b\n");
+    file("3.csv", "id,v\n3,c\n");
+    db.execute("ALTER TABLE t ADD n serial");
     String[] command = {"load", "3.csv", "1.csv", "2.csv", "--table", "t", "--each", "--json"};
     Launch stopped = direct(command).exits(1);
     assertThat(stopped.objects())
@@ -76,11 +77,12 @@ class LoadIT extends WithTable {
         .containsExactly("committed", "failed");
     assertThat(stopped.err()).contains("1 later file");
 
-    file("2.csv", "2,b\n");
+    file("2.csv", "id,v\n2,b\n");
     assertThat(direct(command).exits(0).objects())
         .map(o -> o.string("state"))
         .containsExactly("duplicate", "committed", "committed");
-    assertThat(rows()).containsExactly("1|a", "2|b", "3|c");
+    // A row that was written and rolled back would have used up a number.
+    assertThat(rows()).containsExactly("1|a|1", "2|b|2", "3|c|3");
   }
 
   @Test

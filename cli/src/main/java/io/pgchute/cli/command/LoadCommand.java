@@ -25,6 +25,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
+import java.util.concurrent.atomic.AtomicBoolean;
 
 /** {@code pgchute load}. */
 final class LoadCommand implements Command {
@@ -63,8 +64,10 @@ final class LoadCommand implements Command {
         Route route = destination.openPreferringLedger()) {
       LoadRunner runner = new LoadRunner(route, destination, reporter, rejects, context);
       ExitCode worst = ExitCode.OK;
+      // A rerun starts with the files that are done, and each is likely to be followed by another.
+      AtomicBoolean resuming = new AtomicBoolean(arguments.has(EACH));
       for (int done = 1; done <= loads.size(); done++) {
-        worst = worst.worse(load(loads.get(done - 1), spec, runner, context));
+        worst = worst.worse(load(loads.get(done - 1), spec, resuming, runner, context));
         boolean wentWell = worst == ExitCode.OK || worst == ExitCode.REJECTS;
         if (done < loads.size() && (!wentWell || context.stop().isRequested())) {
           String left = Units.count(loads.size() - done, "later file");
@@ -87,7 +90,11 @@ final class LoadCommand implements Command {
   }
 
   private static ExitCode load(
-      List<String> files, LoadSpec spec, LoadRunner runner, Context context) {
+      List<String> files,
+      LoadSpec spec,
+      AtomicBoolean resuming,
+      LoadRunner runner,
+      Context context) {
     UUID id = UUID.randomUUID();
     List<Source> sources = new ArrayList<>();
     try {
@@ -96,7 +103,9 @@ final class LoadCommand implements Command {
       return runner.report(
           LoadResult.without(id, LoadState.FAILED, spec.table(), files, e.problem()), List.of());
     }
-    return runner.run(new Load(id, spec, sources));
+    return runner.run(
+        new Load(id, spec, sources, null, resuming.get()),
+        result -> resuming.set(result.state() == LoadState.DUPLICATE));
   }
 
   /** Tells the launcher that this JVM has used the classes of a whole load. */

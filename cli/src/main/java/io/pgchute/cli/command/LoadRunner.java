@@ -20,6 +20,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
 
 /** Takes a load to an outcome and reports it, whatever goes wrong and whenever a signal comes. */
 record LoadRunner(
@@ -32,7 +33,12 @@ record LoadRunner(
   private static final Duration TO_CANCEL = Duration.ofSeconds(10);
 
   ExitCode run(Load load) {
+    return run(load, result -> {});
+  }
+
+  ExitCode run(Load load, Consumer<LoadResult> observer) {
     LoadResult result = new Try(load).outcome();
+    observer.accept(result);
     return report(result, rejects.deliver(route, result, load.spec()));
   }
 

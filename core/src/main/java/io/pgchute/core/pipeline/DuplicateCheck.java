@@ -80,6 +80,23 @@ final class DuplicateCheck {
     }
   }
 
+  /**
+   * Spares a rerun the writing of rows that it would roll back. A new file is read twice for it.
+   */
+  void lookAhead(Contents contents) throws SQLException {
+    // Under a limit, a file's identity rests on a count of its records too.
+    if (!possible || !feed.isLikelyDuplicate() || spec.find(Option.LIMIT).isPresent()) {
+      return;
+    }
+    Manifest files = identify(contents);
+    if (isDuplicate(contents, files)) {
+      manifest = files;
+      throw new AlreadyLoaded();
+    }
+    possible = true;
+    feed.rewind();
+  }
+
   /** Reads what a load that stopped early has left of its files, as far as that could matter. */
   Manifest identify(Contents contents) throws SQLException {
     return feed.identify(possible ? contents.largest() : 0);

@@ -50,6 +50,11 @@ public interface Feed {
     return false;
   }
 
+  /** Whether to {@link #identify} the files first, and {@link #rewind} if they are new. */
+  default boolean isLikelyDuplicate() {
+    return false;
+  }
+
   /** Goes back to before the first piece. */
   default void rewind() {
     throw new UnsupportedOperationException("This input can be read only once");

@@ -157,6 +157,7 @@ final class Pass {
       Contents contents = new Contents(connection, target.name(), entry.spec());
       if (recorded) {
         duplicates.recall(connection, target, contents);
+        duplicates.lookAhead(contents);
       }
 
       duplicates.refuse(contents);

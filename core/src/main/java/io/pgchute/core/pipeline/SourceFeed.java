@@ -111,6 +111,11 @@ public final class SourceFeed implements Feed, AutoCloseable {
     return total >= 0;
   }
 
+  @Override
+  public boolean isLikelyDuplicate() {
+    return load.likelyDuplicate() && canRewind();
+  }
+
   /** The second reading makes its own seal, and a file that has changed fails it as ever. */
   @Override
   public void rewind() {
