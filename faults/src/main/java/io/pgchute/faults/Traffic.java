@@ -11,7 +11,7 @@ import java.util.concurrent.ExecutionException;
 final class Traffic implements AutoCloseable {
   private static final String OPEN_LOADS =
       "select exists (select from pg_stat_activity"
-          + " where application_name like 'pgchute:%:e%:%' and xact_start is not null)";
+          + " where application_name like 'pgchute:%:e%:%-%' and xact_start is not null)";
   private static final Duration BATCH_PATIENCE = Duration.ofSeconds(15);
 
   private final Sql sql;

@@ -6,8 +6,11 @@ import io.pgchute.core.result.ErrorCode;
 import io.pgchute.core.result.LoadException;
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.util.HashSet;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
+import org.postgresql.PGConnection;
 
 /**
  * The connections of one piece of work. Closing it from any thread cuts them all, which is the only
@@ -20,10 +23,10 @@ public final class Sessions implements AutoCloseable {
     void accept(Connection connection) throws SQLException;
   }
 
-  private final Database database;
+  private final Function<String, Connection> login;
   private final Check check;
   private final String applicationName;
-  private final Set<Connection> open = new HashSet<>();
+  private final Map<Connection, Integer> open = new HashMap<>();
   private boolean closed;
 
   public Sessions(Database database, String applicationName) {
@@ -31,7 +34,12 @@ public final class Sessions implements AutoCloseable {
   }
 
   public Sessions(Database database, String applicationName, Check check) {
-    this.database = database;
+    this(database::connect, applicationName, check);
+  }
+
+  /** With a way of its own to log in under an application name. */
+  public Sessions(Function<String, Connection> login, String applicationName, Check check) {
+    this.login = login;
     this.check = check;
     this.applicationName = applicationName;
   }
@@ -47,11 +55,20 @@ public final class Sessions implements AutoCloseable {
     }
   }
 
+  public String applicationName() {
+    return applicationName;
+  }
+
+  /** The process ids that the open connections were given at login. */
+  public synchronized Set<Integer> backends() {
+    return Set.copyOf(open.values());
+  }
+
   private Connection connect() {
-    Connection connection = database.connect(applicationName);
+    Connection connection = login.apply(applicationName);
     synchronized (this) {
       if (!closed) {
-        open.add(connection);
+        open.put(connection, ((PGConnection) connection).getBackendPID());
         return connection;
       }
     }
@@ -74,7 +91,7 @@ public final class Sessions implements AutoCloseable {
   @Override
   public synchronized void close() {
     closed = true;
-    open.forEach(Sessions::cut);
+    open.keySet().forEach(Sessions::cut);
     open.clear();
   }
 

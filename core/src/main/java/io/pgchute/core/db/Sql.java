@@ -7,9 +7,11 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
+import org.postgresql.PGConnection;
 
 /** Runs statements. Users' values travel as parameters and their names through {@link #quote}. */
 public final class Sql {
@@ -28,6 +30,18 @@ public final class Sql {
   /** A value as SQL text, for a statement that takes no parameters. */
   public static String literal(@Nullable String text) {
     return text == null ? "null" : "E'" + text.replace("\\", "\\\\").replace("'", "''") + "'";
+  }
+
+  /** A file's name must not fail its own record, so outside UTF-8 it is stored in JSON escapes. */
+  public static String storable(Connection connection, String text) throws SQLException {
+    PGConnection driver = connection.unwrap(PGConnection.class);
+    if ("UTF8".equals(driver.getParameterStatus("server_encoding"))) {
+      return text;
+    }
+    StringBuilder ascii = new StringBuilder();
+    text.chars()
+        .forEach(c -> ascii.append(c < 128 ? (char) c : String.format(Locale.ROOT, "\\u%04x", c)));
+    return ascii.toString();
   }
 
   /** Runs a statement as it stands, and returns how many rows it wrote. */

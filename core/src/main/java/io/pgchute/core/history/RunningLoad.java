@@ -13,6 +13,8 @@ import org.jspecify.annotations.Nullable;
  * @param phase {@code publishing}, {@code waiting}, {@code writing}, {@code indexing}, {@code
  *     committing} or another word of that kind
  * @param detail what it waits for or is at work on; may be empty
+ * @param pid the server process of the load's transaction, if it has one that is known
+ * @param blockedBy the server processes that it waits for; 0 stands for a prepared transaction
  */
 public record RunningLoad(
     UUID loadId,
@@ -22,8 +24,9 @@ public record RunningLoad(
     Instant startedAt,
     String phase,
     String detail,
-    Gauge gauge) {
-
+    Gauge gauge,
+    @Nullable Integer pid,
+    List<Integer> blockedBy) {
   /**
    * How far a load is. What is not known is null.
    *
@@ -42,6 +45,20 @@ public record RunningLoad(
 
   public RunningLoad {
     files = List.copyOf(files);
+    blockedBy = List.copyOf(blockedBy);
+  }
+
+  /** For a load of which the server knows nothing yet. */
+  public RunningLoad(
+      UUID loadId,
+      String table,
+      List<String> files,
+      @Nullable String connector,
+      Instant startedAt,
+      String phase,
+      String detail,
+      Gauge gauge) {
+    this(loadId, table, files, connector, startedAt, phase, detail, gauge, null, List.of());
   }
 
   public JsonObject toJson() {
@@ -60,6 +77,8 @@ public record RunningLoad(
         .put("bytesPerSecond", gauge.bytesPerSecond())
         .put("elapsedSeconds", gauge.elapsedSeconds())
         .put("percent", gauge.percent())
-        .put("etaSeconds", gauge.etaSeconds());
+        .put("etaSeconds", gauge.etaSeconds())
+        .put("pid", pid)
+        .put("blockedBy", blockedBy);
   }
 }

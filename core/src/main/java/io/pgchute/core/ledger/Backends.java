@@ -4,7 +4,10 @@ import io.pgchute.core.db.Sql;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Optional;
 import java.util.UUID;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /**
  * Finds and ends pgchute's sessions by their {@code application_name}, which is {@code
@@ -20,6 +23,8 @@ public final class Backends {
   private static final String END =
       "select pg_terminate_backend(pid) " + OTHERS + "and pg_has_role(usesysid, 'USAGE') ";
 
+  private static final Pattern NAME =
+      Pattern.compile("pgchute:.*:([0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12})");
   private static final int AWAIT_TRIES = 400;
 
   private Backends() {}
@@ -27,6 +32,12 @@ public final class Backends {
   /** The name of the sessions that run a load. With a short owner it fits the server's 63 bytes. */
   public static String nameFor(String owner, UUID loadId) {
     return "pgchute:" + owner + ":" + loadId;
+  }
+
+  /** The load that a session of this name runs, if it is a load's. */
+  public static Optional<UUID> loadOf(String applicationName) {
+    Matcher name = NAME.matcher(applicationName);
+    return name.matches() ? Optional.of(UUID.fromString(name.group(1))) : Optional.empty();
   }
 
   public static boolean anyRuns(Connection connection, UUID loadId) throws SQLException {

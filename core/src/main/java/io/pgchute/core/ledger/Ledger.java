@@ -10,12 +10,10 @@ import io.pgchute.core.seal.Manifest;
 import io.pgchute.core.spec.Option;
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.util.Locale;
 import java.util.Optional;
 import java.util.StringJoiner;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
-import org.postgresql.PGConnection;
 
 /** The rows of {@code pgchute.loads}, within the caller's transaction. */
 public final class Ledger {
@@ -148,15 +146,7 @@ public final class Ledger {
     return files.toString();
   }
 
-  /** A file's name must not fail its own record, so outside UTF-8 it is stored in JSON escapes. */
   private String storable(String text) throws SQLException {
-    PGConnection driver = connection.unwrap(PGConnection.class);
-    if ("UTF8".equals(driver.getParameterStatus("server_encoding"))) {
-      return text;
-    }
-    StringBuilder ascii = new StringBuilder();
-    text.chars()
-        .forEach(c -> ascii.append(c < 128 ? (char) c : String.format(Locale.ROOT, "\\u%04x", c)));
-    return ascii.toString();
+    return Sql.storable(connection, text);
   }
 }

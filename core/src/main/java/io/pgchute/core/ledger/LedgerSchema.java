@@ -16,11 +16,14 @@ import java.util.Optional;
 /** Creates the ledger when it is missing, and checks its format when it is there. */
 public final class LedgerSchema {
   private static final int VERSION = 1;
-  private static final long CREATION_LOCK = 0x7067_6368_7574_6500L;
+  static final long CREATION_LOCK = 0x7067_6368_7574_6500L;
 
   private static final String USABLE =
       """
-      select bool_and(has_schema_privilege(n.oid, 'USAGE') and has_table_privilege(c.oid, need))
+      select bool_and(has_schema_privilege(n.oid, 'USAGE') and has_table_privilege(c.oid, need)),
+             bool_and(has_schema_privilege(n.oid, 'CREATE') and not exists (
+               select from pg_catalog.pg_class where relnamespace = n.oid and relname = 'progress'))
+               and not current_setting('transaction_read_only')::boolean
       from (values ('format', 'SELECT'), ('loads', 'SELECT'), ('loads', 'INSERT'),
                    ('loads', 'UPDATE'), ('contents', 'SELECT'), ('contents', 'INSERT'),
                    ('contents', 'DELETE')) needs (name, need)
@@ -48,24 +51,30 @@ public final class LedgerSchema {
     String sql() throws SQLException;
   }
 
+  /** What a role can do with a ledger that exists. */
+  private record Standing(boolean usable, boolean canAddProgress) {}
+
   private LedgerSchema() {}
 
   /** Makes sure that this role can keep the ledger. The connection is in autocommit mode. */
   public static Optional<Lack> prepare(Connection connection) throws SQLException {
-    Optional<Boolean> usable = usable(connection);
-    if (usable.isEmpty()) {
+    Optional<Standing> standing = standing(connection);
+    if (standing.isEmpty()) {
       Optional<String> refusal =
           create(connection, () -> exists(connection) ? "" : withoutSchemaIfThere(connection));
       if (refusal.isPresent()) {
-        String tables = script().replaceAll("\\s+", " ");
+        String tables = (script() + ProgressSchema.script()).replaceAll("\\s+", " ");
         return Optional.of(new Lack(refusal.get(), tables + grants(connection)));
       }
-      usable = usable(connection);
+      standing = standing(connection);
     }
-    if (!usable.orElse(false)) {
+    if (standing.isEmpty() || !standing.get().usable()) {
       return Optional.of(lackOfRights(connection));
     }
     checkVersion(connection);
+    if (standing.get().canAddProgress()) {
+      ProgressSchema.add(connection);
+    }
     return Optional.empty();
   }
 
@@ -84,11 +93,11 @@ public final class LedgerSchema {
 
   /** Whether there is a ledger, which a mere question should not create. */
   public static boolean exists(Connection connection) throws SQLException {
-    return usable(connection).isPresent();
+    return standing(connection).isPresent();
   }
 
-  private static Optional<Boolean> usable(Connection connection) throws SQLException {
-    return Sql.first(connection, USABLE, row -> row.getBoolean(1));
+  private static Optional<Standing> standing(Connection connection) throws SQLException {
+    return Sql.first(connection, USABLE, row -> new Standing(row.getBoolean(1), row.getBoolean(2)));
   }
 
   /** Runs the script under a lock, and returns why it may not. */
@@ -147,8 +156,11 @@ public final class LedgerSchema {
   }
 
   private static String script() {
-    try (InputStream in =
-        Objects.requireNonNull(LedgerSchema.class.getResourceAsStream("ledger.sql"))) {
+    return resource("ledger.sql");
+  }
+
+  static String resource(String name) {
+    try (InputStream in = Objects.requireNonNull(LedgerSchema.class.getResourceAsStream(name))) {
       return new String(in.readAllBytes(), StandardCharsets.UTF_8);
     } catch (IOException e) {
       throw new UncheckedIOException(e);

@@ -1,10 +1,11 @@
 package io.pgchute.core.pipeline;
 
-import io.pgchute.core.connection.Database;
 import io.pgchute.core.connection.SqlErrors;
 import io.pgchute.core.db.Sessions;
 import io.pgchute.core.ledger.Backends;
 import io.pgchute.core.ledger.Entry;
+import io.pgchute.core.progress.Board;
+import io.pgchute.core.progress.Tracker;
 import io.pgchute.core.reject.Spool;
 import io.pgchute.core.result.ErrorCode;
 import io.pgchute.core.result.LoadException;
@@ -38,23 +39,27 @@ final class DirectLoad {
 
   private static final long RECONNECT_MILLIS = 500;
 
-  private final Database database;
+  private final Board board;
   private final Entry entry;
   private final SourceFeed feed;
   private final Sessions sessions;
+  private final Tracker tracker;
   private final LoadRun run;
 
-  DirectLoad(Database database, Load load, boolean needsLedger, Progress.Listener progress) {
-    this.database = database;
+  DirectLoad(Board board, Load load, boolean needsLedger, Progress.Listener progress) {
+    this.board = board;
     this.entry =
         new Entry(load.id(), load.spec(), load.fileNames(), Instant.now(), null, load.replays());
     this.feed = new SourceFeed(load);
-    this.sessions = new Sessions(database, Backends.nameFor("direct", load.id()));
+    this.sessions =
+        new Sessions(
+            board::connect, Backends.nameFor(DirectRoute.OWNER, load.id()), connection -> {});
     int cores = Runtime.getRuntime().availableProcessors();
     int workers = load.spec().find(Option.WORKERS).map(Integer::parseInt).orElse(cores);
     Set<ErrorCode> undecided = Set.of(ErrorCode.INPUT_CHANGED, ErrorCode.USAGE);
     RunRules rules = new RunRules(needsLedger, Permit.ANY, workers, n -> "worker-" + n, undecided);
-    this.run = new LoadRun(entry, feed, sessions, rules, progress);
+    this.tracker = board.track(entry, progress);
+    this.run = new LoadRun(entry, feed, sessions, rules, tracker);
   }
 
   LoadResult await() throws InterruptedException {
@@ -76,6 +81,7 @@ final class DirectLoad {
     } catch (TimeoutException e) {
       return afterWait(task);
     } finally {
+      tracker.end();
       sessions.close();
       task.cancel(true);
     }
@@ -131,7 +137,7 @@ final class DirectLoad {
   }
 
   private Optional<LoadResult> probe() {
-    try (Connection connection = database.connect(DirectRoute.APPLICATION)) {
+    try (Connection connection = board.connect(DirectRoute.APPLICATION)) {
       return Outcomes.probe(connection, entry);
     } catch (SQLException e) {
       throw SqlErrors.translate(e);

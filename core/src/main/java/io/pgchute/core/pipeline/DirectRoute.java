@@ -2,6 +2,7 @@ package io.pgchute.core.pipeline;
 
 import io.pgchute.core.connection.Database;
 import io.pgchute.core.connection.SqlErrors;
+import io.pgchute.core.history.RunningLoad;
 import io.pgchute.core.ledger.Backends;
 import io.pgchute.core.ledger.Entry;
 import io.pgchute.core.ledger.Ledger;
@@ -9,6 +10,8 @@ import io.pgchute.core.ledger.LedgerSchema;
 import io.pgchute.core.ledger.StoredRejects;
 import io.pgchute.core.leftover.Leftover;
 import io.pgchute.core.leftover.Leftovers;
+import io.pgchute.core.progress.Board;
+import io.pgchute.core.progress.ProgressView;
 import io.pgchute.core.reject.RejectTaker;
 import io.pgchute.core.reject.Spool;
 import io.pgchute.core.result.LoadResult;
@@ -30,13 +33,14 @@ import java.util.concurrent.ConcurrentHashMap;
 /** Loads files into a database from this process, with no Kafka. */
 public final class DirectRoute implements Route {
   static final String APPLICATION = "pgchute";
+  static final String OWNER = "direct";
 
-  private final Database database;
+  private final Board board;
   private final boolean needsLedger;
   private final Map<UUID, Spool> unstored = new ConcurrentHashMap<>();
 
   private DirectRoute(Database database, boolean needsLedger) {
-    this.database = database;
+    this.board = new Board(database, OWNER);
     this.needsLedger = needsLedger;
   }
 
@@ -52,7 +56,7 @@ public final class DirectRoute implements Route {
 
   @Override
   public void check() {
-    try (Connection connection = database.connect(APPLICATION)) {
+    try (Connection connection = board.connect(APPLICATION)) {
       if (needsLedger) {
         LedgerSchema.require(connection);
       }
@@ -64,7 +68,7 @@ public final class DirectRoute implements Route {
 
   @Override
   public LoadResult load(Load load, Progress.Listener progress) throws InterruptedException {
-    DirectLoad direct = new DirectLoad(database, load, needsLedger, progress);
+    DirectLoad direct = new DirectLoad(board, load, needsLedger, progress);
     try {
       return direct.await();
     } finally {
@@ -85,7 +89,7 @@ public final class DirectRoute implements Route {
 
   @Override
   public Optional<LoadResult> status(UUID loadId) {
-    try (Connection connection = database.connect(APPLICATION)) {
+    try (Connection connection = board.connect(APPLICATION)) {
       return status(connection, loadId);
     } catch (SQLException e) {
       throw SqlErrors.translate(e);
@@ -94,7 +98,7 @@ public final class DirectRoute implements Route {
 
   @Override
   public LoadResult cancel(UUID loadId) {
-    try (Connection connection = database.connect(APPLICATION)) {
+    try (Connection connection = board.connect(APPLICATION)) {
       LedgerSchema.require(connection);
       return Outcomes.cancel(connection, Entry.unknown(loadId, null));
     } catch (SQLException e) {
@@ -104,7 +108,7 @@ public final class DirectRoute implements Route {
 
   @Override
   public List<Leftover> leftovers() {
-    try (Connection connection = database.connect(APPLICATION)) {
+    try (Connection connection = board.connect(APPLICATION)) {
       return Leftovers.find(connection);
     } catch (SQLException e) {
       throw SqlErrors.translate(e);
@@ -112,13 +116,22 @@ public final class DirectRoute implements Route {
   }
 
   @Override
+  public List<RunningLoad> running() {
+    try (Connection connection = board.connect(APPLICATION)) {
+      return ProgressView.read(connection);
+    } catch (SQLException e) {
+      throw SqlErrors.translate(e);
+    }
+  }
+
+  @Override
   public void close() {
-    // Each call closes its own connections.
+    board.close();
     unstored.values().forEach(Spool::close);
   }
 
   private void fetchRejects(UUID loadId, Spool log) {
-    try (Connection connection = database.connect(APPLICATION)) {
+    try (Connection connection = board.connect(APPLICATION)) {
       StoredRejects stored = new StoredRejects(connection, loadId);
       int parts = stored.parts();
       for (int part = 0; part < parts; part++) {

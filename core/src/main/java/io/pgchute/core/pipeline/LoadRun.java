@@ -2,6 +2,7 @@ package io.pgchute.core.pipeline;
 
 import io.pgchute.core.db.Sessions;
 import io.pgchute.core.ledger.Entry;
+import io.pgchute.core.progress.Tracker;
 import io.pgchute.core.reject.Spool;
 import io.pgchute.core.result.LoadResult;
 import io.pgchute.core.result.Progress;
@@ -17,11 +18,16 @@ public final class LoadRun {
   private final Feed feed;
   private final Sessions sessions;
   private final RunRules rules;
-  private final Progress.Listener progress;
+  private final Tracker progress;
   private volatile Pass pass;
 
   public LoadRun(
       Entry entry, Feed feed, Sessions sessions, RunRules rules, Progress.Listener progress) {
+    this(entry, feed, sessions, rules, new Tracker(entry, progress));
+  }
+
+  /** With a tracker that a board may show. */
+  public LoadRun(Entry entry, Feed feed, Sessions sessions, RunRules rules, Tracker progress) {
     this.entry = entry;
     this.feed = feed;
     this.sessions = sessions;

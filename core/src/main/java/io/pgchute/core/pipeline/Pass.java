@@ -14,6 +14,7 @@ import io.pgchute.core.ledger.Ledger;
 import io.pgchute.core.ledger.LedgerSchema;
 import io.pgchute.core.plan.Staging;
 import io.pgchute.core.plan.Target;
+import io.pgchute.core.progress.Tracker;
 import io.pgchute.core.reject.Spool;
 import io.pgchute.core.result.ErrorCode;
 import io.pgchute.core.result.LoadException;
@@ -48,7 +49,7 @@ final class Pass {
   private final Feed feed;
   private final Sessions sessions;
   private final RunRules rules;
-  private final Progress.Listener progress;
+  private final Tracker progress;
   private final Timings timings;
   private final Notes notes;
   private final Writing writing;
@@ -66,7 +67,7 @@ final class Pass {
       Feed feed,
       Sessions sessions,
       RunRules rules,
-      Progress.Listener progress,
+      Tracker progress,
       @Nullable Rerun after) {
     this.entry = entry;
     this.feed = feed;
@@ -103,7 +104,7 @@ final class Pass {
     } catch (DuplicateCheck.AlreadyLoaded e) {
       return settle(null);
     } catch (LoadException e) {
-      return settle(e);
+      return settle(progress.explain(e));
     } catch (OutOfMemoryError e) {
       String message =
           "Java ran out of memory. Give it more with -Xmx, or lower --chunk-size or"
@@ -136,6 +137,7 @@ final class Pass {
   }
 
   private LoadResult transact() throws InterruptedException {
+    progress.begin(sessions, feed.totalBytes());
     Connection connection = sessions.open();
     try {
       prepareLedger(connection);
@@ -154,6 +156,7 @@ final class Pass {
       created.ifPresent(definition -> definition.notes().forEach(notes::add));
       Relation target = lock(connection);
       table = target.name();
+      progress.found(table);
       Contents contents = new Contents(connection, target.name(), entry.spec());
       if (recorded) {
         duplicates.recall(connection, target, contents);
@@ -186,7 +189,8 @@ final class Pass {
   }
 
   private Relation lock(Connection connection) throws SQLException {
-    Predecessors others = new Predecessors(connection, sessions, entry.spec(), notes::add);
+    Predecessors others =
+        new Predecessors(connection, sessions, entry.spec(), notes::add, progress);
     return TableLock.take(connection, entry.spec(), rules.permit(), progress, others::clear);
   }
 

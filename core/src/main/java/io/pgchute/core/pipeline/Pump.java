@@ -4,14 +4,17 @@ import io.pgchute.core.batch.Batch;
 import io.pgchute.core.batch.BatchCut;
 import io.pgchute.core.plan.Plan;
 import io.pgchute.core.plan.RowPolicy;
+import io.pgchute.core.progress.Tracker;
 import io.pgchute.core.result.ErrorCode;
 import io.pgchute.core.result.LoadException;
 import io.pgchute.core.result.Problem;
 import io.pgchute.core.result.Progress;
 import io.pgchute.core.result.RowCounts;
+import io.pgchute.core.result.Step;
 import io.pgchute.core.seal.Account;
 import io.pgchute.core.spec.LoadSpec;
 import io.pgchute.core.spec.Option;
+import io.pgchute.core.spec.WriteMode;
 import io.pgchute.core.write.RowSink;
 import java.sql.SQLException;
 import java.util.HashSet;
@@ -24,11 +27,13 @@ final class Pump {
   private final Feed feed;
   private final Timings timings;
   private final Notes notes;
-  private final Progress.Listener progress;
+  private final Tracker progress;
   private final Rejections rejections;
   private final long limit;
   private final boolean dryRun;
   private final boolean filtered;
+  private final boolean merges;
+  private boolean staged;
   private final Account account = new Account();
   private final AtomicLong bytesWritten = new AtomicLong();
   private final AtomicLong batchesWritten = new AtomicLong();
@@ -42,7 +47,7 @@ final class Pump {
       Rejections rejections,
       Timings timings,
       Notes notes,
-      Progress.Listener progress) {
+      Tracker progress) {
     this.feed = feed;
     this.rejections = rejections;
     this.timings = timings;
@@ -50,6 +55,7 @@ final class Pump {
     this.progress = progress;
     this.limit = RowPolicy.of(spec).limit();
     this.filtered = spec.find(Option.FILTER).isPresent();
+    this.merges = WriteMode.of(spec).merges();
     this.dryRun = spec.isOn(Option.DRY_RUN);
   }
 
@@ -134,6 +140,7 @@ final class Pump {
     boolean first = next.batch().chunk().sequence() == 0;
     if (first) {
       notes.addStream(plan);
+      staged |= plan.staged();
       plan.outputs().forEach(output -> columns.add(output.column().name()));
     }
     long room = limit - account.rows();
@@ -159,6 +166,11 @@ final class Pump {
   private RowCounts finish(RowSink sink) throws SQLException {
     long started = System.nanoTime();
     finishing = true;
+    if (merges && !dryRun) {
+      progress.step(Step.MERGING, "the staged rows into the table");
+    } else if (staged) {
+      progress.step(Step.CHECKING, "the staged rows" + (dryRun ? "" : ", and storing them"));
+    }
     long byParsers = rejections.count();
     long stored = rejections.finish(sink, account);
     timings.add(Timings.WRITE, started);

@@ -7,6 +7,8 @@ import io.pgchute.core.leftover.Leftover;
 import io.pgchute.core.leftover.Leftovers;
 import io.pgchute.core.result.ErrorCode;
 import io.pgchute.core.result.LoadException;
+import io.pgchute.core.result.Progress;
+import io.pgchute.core.result.Text;
 import io.pgchute.core.spec.LoadSpec;
 import io.pgchute.core.spec.WriteMode;
 import java.sql.Connection;
@@ -23,9 +25,20 @@ public final class Predecessors {
   private final Sessions sessions;
   private final LoadSpec spec;
   private final Consumer<String> notes;
+  private final Progress.Listener progress;
 
   public Predecessors(
       Connection connection, Sessions sessions, LoadSpec spec, Consumer<String> notes) {
+    this(connection, sessions, spec, notes, Progress.Listener.NONE);
+  }
+
+  public Predecessors(
+      Connection connection,
+      Sessions sessions,
+      LoadSpec spec,
+      Consumer<String> notes,
+      Progress.Listener progress) {
+    this.progress = progress;
     this.connection = connection;
     this.sessions = sessions;
     this.spec = spec;
@@ -41,10 +54,17 @@ public final class Predecessors {
     List<Leftover> remaining = inTable(resolve(found), table);
     long started = System.nanoTime();
     while (remaining.stream().anyMatch(this::bars)) {
+      Leftover first = remaining.stream().filter(this::bars).findFirst().orElseThrow();
       if (TableLock.patience(spec).minusNanos(System.nanoTime() - started).isNegative()) {
-        Leftover first = remaining.stream().filter(this::bars).findFirst().orElseThrow();
         throw new LoadException(ErrorCode.LOCKED, first.describe());
       }
+      progress.update(
+          Progress.waiting(
+              "prepared transaction "
+                  + first.name()
+                  + ", which role "
+                  + Text.printable(first.owner())
+                  + " left"));
       // Another role's load gives up its turn a moment before it commits its lanes.
       Sql.execute(connection, "select pg_catalog.pg_sleep(0.05)");
       remaining = inTable(Leftovers.find(connection), table);

@@ -1,5 +1,7 @@
 package io.pgchute.core.write;
 
+import io.pgchute.core.result.Step;
+
 /** What the writing of a load tells its user. Any thread may call it. */
 public interface Report {
   /** Adds a line to the result. */
@@ -12,6 +14,20 @@ public interface Report {
 
   /** Shows what the server is doing, now that it has all the rows. */
   void doing(String what);
+
+  /** Shows a step that may take long. */
+  default void step(Step step, String detail) {
+    doing(detail);
+  }
+
+  /** Says that so many more indexes are to be built. */
+  default void planBuilds(int count) {}
+
+  /** Shows that the build of an index begins. */
+  default void building(String index) {}
+
+  /** Shows that it has ended. */
+  default void built(String index) {}
 
   /** Shows what the load is waiting for. */
   void waiting(String what);

@@ -1,6 +1,8 @@
 package io.pgchute.core.write.index;
 
 import io.pgchute.core.db.Sql;
+import io.pgchute.core.write.Report;
+import io.pgchute.core.write.Savepoints;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -33,15 +35,25 @@ record Family(List<Index> members) {
     return members.get(0);
   }
 
+  /** A partitioned table's own index holds nothing, and takes no time. */
+  int builds() {
+    return (int) members.stream().filter(index -> !index.partitioned()).count();
+  }
+
   Optional<String> obstacle() {
     return members.stream().flatMap(index -> Stream.ofNullable(index.obstacle())).findFirst();
   }
 
   /** Each is made on its own and then attached, since only so does it keep its name and marks. */
-  void create(Connection connection) throws SQLException {
+  void create(Connection connection, Report report) throws SQLException {
     Map<Long, Index> byOid = new HashMap<>();
     for (Index index : members) {
-      index.createOn(connection, index.table(), index.name());
+      Savepoints.Step build = () -> index.createOn(connection, index.table(), index.name());
+      if (index.partitioned()) {
+        build.run();
+      } else {
+        IndexBuild.show(report, index, build);
+      }
       byOid.put(index.oid(), index);
     }
     for (int i = members.size() - 1; i > 0; i--) {

@@ -7,6 +7,7 @@ import io.pgchute.core.result.LoadException;
 import io.pgchute.core.spec.Option;
 import io.pgchute.core.spec.Values;
 import io.pgchute.core.write.LoadTransaction;
+import io.pgchute.core.write.Report;
 import io.pgchute.core.write.Rerun;
 import io.pgchute.core.write.Savepoints;
 import java.sql.Connection;
@@ -30,7 +31,7 @@ public final class IndexBuild {
   public static void run(LoadTransaction tx, Connection connection, Savepoints.Step builds)
       throws SQLException {
     long started = System.nanoTime();
-    tx.report().doing("building indexes");
+
     // A table with checks pending takes no new index.
     Sql.execute(connection, "set constraints all immediate");
     Long kilobytes =
@@ -48,6 +49,14 @@ public final class IndexBuild {
           "Ran again with the indexes in place, since one could not be built: " + why, failure);
     }
     tx.report().spent("index", started);
+  }
+
+  /** Runs one of the builds, which the report has been told to expect, and shows it. */
+  public static void show(Report report, Index index, Savepoints.Step build) throws SQLException {
+    String name = index.qualified().toString();
+    report.building(name);
+    build.run();
+    report.built(name);
   }
 
   /** Tells the user how to get back an index that {@code --indexes drop} leaves off. */

@@ -109,12 +109,13 @@ public final class Rebuild {
     if (pending.isEmpty()) {
       return;
     }
+    tx.report().planBuilds(pending.stream().mapToInt(Family::builds).sum());
     IndexBuild.run(
         tx,
         tx.connection(),
         () -> {
           for (Family family : pending) {
-            family.create(tx.connection());
+            family.create(tx.connection(), tx.report());
           }
         });
   }

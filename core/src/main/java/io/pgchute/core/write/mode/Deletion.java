@@ -12,6 +12,7 @@ import io.pgchute.core.plan.Target;
 import io.pgchute.core.result.ErrorCode;
 import io.pgchute.core.result.LoadException;
 import io.pgchute.core.result.Problem;
+import io.pgchute.core.result.Step;
 import io.pgchute.core.spec.Option;
 import io.pgchute.core.spec.Values;
 import io.pgchute.core.write.LoadTransaction;
@@ -70,6 +71,7 @@ final class Deletion {
 
   /** Deletes the rows, or in a dry run counts them. */
   Shrinkage run() throws SQLException {
+    tx.report().step(Step.DELETING, "the rows that match " + OPTION);
     long started = System.nanoTime();
     long rows;
     try {

@@ -3,6 +3,7 @@ package io.pgchute.core.write.mode;
 import io.pgchute.core.db.Catalog;
 import io.pgchute.core.db.Sql;
 import io.pgchute.core.db.TableName;
+import io.pgchute.core.result.Step;
 import io.pgchute.core.spec.Option;
 import io.pgchute.core.write.LoadTransaction;
 import io.pgchute.core.write.Savepoints;
@@ -135,7 +136,7 @@ public final class Statistics {
       return;
     }
     long started = System.nanoTime();
-    tx.report().doing("analyzing");
+    tx.report().step(Step.ANALYZING, "for the planner's statistics");
     // Whoever holds the lock is a vacuum, which the load is not to wait for.
     Savepoints.bestEffort(
             connection,

@@ -8,6 +8,7 @@ import io.pgchute.core.encode.Trial;
 import io.pgchute.core.result.ErrorCode;
 import io.pgchute.core.result.LoadException;
 import io.pgchute.core.result.Problem;
+import io.pgchute.core.result.Step;
 import io.pgchute.core.result.Text;
 import io.pgchute.core.write.LoadTransaction;
 import io.pgchute.core.write.Locks;
@@ -43,6 +44,7 @@ final class ForeignKeys {
   static void add(LoadTransaction tx, TableName table, List<Blueprint.ForeignKey> keys)
       throws SQLException {
     for (Blueprint.ForeignKey key : keys) {
+      tx.report().step(Step.CHECKING, "foreign key " + Text.quoted(key.name()));
       try {
         Locks.take(
             tx,

@@ -5,6 +5,7 @@ import io.pgchute.core.db.Sql;
 import io.pgchute.core.db.TableName;
 import io.pgchute.core.result.ErrorCode;
 import io.pgchute.core.result.LoadException;
+import io.pgchute.core.result.Step;
 import io.pgchute.core.write.LoadTransaction;
 import io.pgchute.core.write.Locks;
 import io.pgchute.core.write.partition.Partition;
@@ -88,6 +89,7 @@ final class Replacements {
   }
 
   void exchange() throws SQLException {
+    tx.report().step(Step.EXCHANGING, "the old partitions for the new");
     long started = System.nanoTime();
     List<Relation> involved =
         begun.keySet().stream()

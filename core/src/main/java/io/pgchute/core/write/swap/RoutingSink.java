@@ -74,11 +74,14 @@ final class RoutingSink implements RowSink {
 
   /** Leaves a table that is indexed and analyzed for each leaf that has got rows, and no other. */
   void polish(Replacements replacements) throws SQLException {
+    if (shadow != null) {
+      shadow.dissolve();
+    }
+    replacements.all().forEach(replacement -> replacement.twin().planBuilds());
     if (shadow == null) {
       fill.handOver();
       return;
     }
-    shadow.dissolve();
     for (Replacement replacement : replacements.all()) {
       replacement.twin().polish(tx, tx.connection());
     }

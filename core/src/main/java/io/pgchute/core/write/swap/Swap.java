@@ -3,6 +3,7 @@ package io.pgchute.core.write.swap;
 import io.pgchute.core.db.Catalog;
 import io.pgchute.core.db.Relation;
 import io.pgchute.core.db.Sql;
+import io.pgchute.core.result.Step;
 import io.pgchute.core.write.LoadTransaction;
 import io.pgchute.core.write.Locks;
 import io.pgchute.core.write.Mode;
@@ -99,9 +100,11 @@ public final class Swap implements Mode {
   private void exchange(Twin filled, Written written) throws SQLException {
     Connection connection = tx.connection();
     lanes.ifPresent(all -> all.onAll(Lane::commit));
+    filled.planBuilds();
     filled.polish(tx, connection);
     filled.addForeignKeys();
     Sequences.advance(tx, connection, filled.table().name(), written);
+    tx.report().step(Step.EXCHANGING, "the old table for the new");
     long started = System.nanoTime();
     Locks.take(
         tx,

@@ -164,6 +164,7 @@ public final class SwapPartitions implements Mode {
     for (Partition leaf : unfilled) {
       Replacement empty = replacements.begin(leaf);
       empty.create(tx.connection());
+      empty.twin().planBuilds();
       empty.twin().polish(tx, tx.connection());
     }
     tx.report().note("Emptied, for lack of rows: " + names + ".");

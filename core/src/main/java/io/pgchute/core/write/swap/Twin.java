@@ -7,6 +7,7 @@ import io.pgchute.core.leftover.RunToken;
 import io.pgchute.core.result.ErrorCode;
 import io.pgchute.core.result.LoadException;
 import io.pgchute.core.write.LoadTransaction;
+import io.pgchute.core.write.Report;
 import io.pgchute.core.write.Rerun;
 import io.pgchute.core.write.index.Index;
 import io.pgchute.core.write.index.IndexBuild;
@@ -93,7 +94,14 @@ final class Twin {
     oid = find(connection, name).oid();
     RunToken.mark(connection, name);
     Grants.withdraw(connection, name);
-    build(connection, early);
+    for (Index index : early) {
+      index.createOn(connection, name, nameOf(index));
+    }
+  }
+
+  /** Announces the builds that are still to come, so that those of several tables count as one. */
+  void planBuilds() {
+    tx.report().planBuilds(isIndexed ? 0 : late.size());
   }
 
   /**
@@ -105,7 +113,7 @@ final class Twin {
     // A table with checks pending cannot be altered.
     Sql.execute(connection, "set constraints all immediate");
     if (!isIndexed && !late.isEmpty()) {
-      IndexBuild.run(reporting, connection, () -> build(connection, late));
+      IndexBuild.run(reporting, connection, () -> build(reporting.report(), connection));
     }
     isIndexed = true;
     Statistics.analyze(reporting, connection, name);
@@ -193,9 +201,9 @@ final class Twin {
     return true;
   }
 
-  private void build(Connection connection, List<Index> indexes) throws SQLException {
-    for (Index index : indexes) {
-      index.createOn(connection, name, nameOf(index));
+  private void build(Report report, Connection connection) throws SQLException {
+    for (Index index : late) {
+      IndexBuild.show(report, index, () -> index.createOn(connection, name, nameOf(index)));
     }
   }
 

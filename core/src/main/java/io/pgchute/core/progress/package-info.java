@@ -1,0 +1,9 @@
+/**
+ * What running loads are doing and waiting for, and the side session that finds it out and feeds
+ * the view {@code pgchute.progress}. No load waits for any of it. Depends on {@code ledger} and
+ * {@code history}.
+ */
+@NullMarked
+package io.pgchute.core.progress;
+
+import org.jspecify.annotations.NullMarked;
