@@ -8,14 +8,15 @@ import io.pgchute.core.result.LoadException;
 import io.pgchute.core.result.LoadResult;
 import io.pgchute.core.route.Route;
 import io.pgchute.core.spec.LoadSpec;
-import io.pgchute.core.spec.ModeOptions;
 import io.pgchute.core.spec.Option;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.UUID;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
@@ -75,10 +76,36 @@ final class Archive {
     Destination to = Objects.requireNonNull(claim.record().destination());
     Path folder = makeFolder(claim, to.done());
     String tag = tag(claim.record());
+    // While the result is in the claim, a starting bridge comes back to this step.
+    Hold.store(disk, claim.record());
     follow(claim, claim.rejects(), folder, name -> Names.rejectsOf(name, tag));
     follow(claim, claim.reasons(), folder, name -> Names.reasonsOf(name, tag));
     follow(claim, claim.result(), folder, name -> name + Names.RESULT);
     return RawNames.resolve(folder, to.name());
+  }
+
+  /**
+   * Removes a filed result with its file. The result goes last, since it is how the others are
+   * found.
+   *
+   * @param withRejects the load's id, if it has rejects
+   */
+  synchronized void remove(Path result, Optional<UUID> withRejects) throws IOException {
+    Path folder = Objects.requireNonNull(result.getParent());
+    String full = RawNames.of(result);
+    String name = full.substring(0, full.length() - Names.RESULT.length());
+    disk.deleteFile(RawNames.resolve(folder, name));
+    if (withRejects.isPresent()) {
+      String tag = tag(withRejects.get());
+      for (String companion : List.of(Names.rejectsOf(name, tag), Names.reasonsOf(name, tag))) {
+        // A reject file that was dropped and loaded has the same name, and a result of its own.
+        if (!Files.exists(
+            RawNames.resolve(folder, companion + Names.RESULT), LinkOption.NOFOLLOW_LINKS)) {
+          disk.deleteFile(RawNames.resolve(folder, companion));
+        }
+      }
+    }
+    disk.deleteFile(result);
   }
 
   /** Moves one of the file's companions, unless it has none such, or no longer. */
@@ -93,18 +120,11 @@ final class Archive {
     }
   }
 
-  /**
-   * COPY text is recognized by a NULL. With none, the inbox would load its escapes as data. An
-   * inbox that removes rows takes no reject file.
-   */
+  /** COPY text is recognized by a NULL. With none, the inbox would load its escapes as data. */
   private static String advice(String rejects, LoadSpec reload, LoadSpec inbox) {
     boolean guessed =
         reload.all(Option.FORMAT).contains("text") && inbox.find(Option.FORMAT).isEmpty();
-    return ("Correct "
-            + rejects
-            + (guessed || ModeOptions.removesRows(inbox)
-                ? " and"
-                : " and drop it into the inbox, or"))
+    return ("Correct " + rejects + (guessed ? " and" : " and drop it into the inbox, or"))
         + (" run: " + Reload.command(rejects, reload, ""));
   }
 
@@ -118,7 +138,7 @@ final class Archive {
 
   private Path makeFolder(Claim claim, boolean done) throws IOException {
     Path archive = disk.inbox().resolve(done ? Names.DONE : Names.FAILED);
-    Path folder = RawNames.resolve(archive, claim.record().place().tableFolder());
+    Path folder = RawNames.resolve(archive, claim.record().archive());
     disk.makeFolder(folder);
     return folder;
   }
@@ -140,7 +160,11 @@ final class Archive {
   }
 
   private static String tag(ClaimRecord record) {
-    return "." + record.loadId().toString().substring(0, 8);
+    return tag(record.loadId());
+  }
+
+  private static String tag(UUID loadId) {
+    return "." + loadId.toString().substring(0, 8);
   }
 
   private static boolean isFree(Path folder, String name, String tag, boolean withRejects)

@@ -6,42 +6,47 @@ import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
-import java.time.Duration;
 import java.util.Comparator;
 import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
+import java.util.Locale;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/**
- * The unclaimed files, in one queue per table. A file that has gone is dropped when its turn comes,
- * so taking the next file never needs a scan.
- */
+/** Walks the inbox, hands its files to the {@link Backlog}, and says what it passes over. */
 final class Arrivals {
-  private final BridgeSettings settings;
   private final BridgeListener listener;
+  private final RuleBook rules;
+  private final Backlog backlog;
   private final Consumer<Path> watch;
   private final Path inbox;
-  private final Map<String, TreeMap<Place, WatchedFile>> queues = new LinkedHashMap<>();
+  private final boolean hasOwnRules;
   private final Set<Path> reported = new HashSet<>();
   private final Set<Path> passedOverInThisScan = new HashSet<>();
+  private @Nullable String problem;
 
-  Arrivals(BridgeSettings settings, BridgeListener listener, Consumer<Path> watch) {
-    this.settings = settings;
+  Arrivals(
+      BridgeSettings settings,
+      BridgeListener listener,
+      RuleBook rules,
+      Backlog backlog,
+      Consumer<Path> watch) {
     this.listener = listener;
+    this.rules = rules;
+    this.backlog = backlog;
     this.watch = watch;
     this.inbox = settings.inbox();
+    this.hasOwnRules = settings.rules() == null;
   }
 
   void scan() {
     passedOverInThisScan.clear();
-    scan("");
+    problem = null;
+    rules.scan();
+    backlog.keepOnlyThoseFoundBy(() -> scan(""));
     reported.retainAll(passedOverInThisScan);
   }
 
@@ -50,46 +55,24 @@ final class Arrivals {
     Path parent = Objects.requireNonNullElse(entry.getParent(), inbox);
     String folder = parent.equals(inbox) ? "" : RawNames.of(parent);
     if (isRealFolder(folder)) {
-      consider(folder, entry, isHeld(folder));
+      consider(folder, entry);
+      rules.look(folder);
     }
-  }
-
-  /** The first file of each table. The table that has waited longest for a turn comes first. */
-  List<WatchedFile> heads() {
-    return queues.values().stream().map(queue -> queue.firstEntry().getValue()).toList();
   }
 
   /** Looks at the file again, and drops it unless it is still a file that may be taken. */
   boolean refresh(WatchedFile file) throws IOException {
-    String folder = file.place().folder();
     Optional<BasicFileAttributes> now =
-        isRealFolder(folder) && !isHeld(folder)
+        isRealFolder(file.place().folder())
             ? Disk.look(file.path()).filter(BasicFileAttributes::isRegularFile)
             : Optional.empty();
-    now.ifPresentOrElse(file::observe, () -> remove(file));
+    now.ifPresentOrElse(file::observe, () -> backlog.remove(file.place()));
     return now.isPresent();
   }
 
-  void remove(WatchedFile file) {
-    String key = file.place().queueKey(settings.defaults());
-    TreeMap<Place, WatchedFile> queue = queues.remove(key);
-    if (queue != null) {
-      queue.remove(file.place());
-      if (!queue.isEmpty()) {
-        queues.put(key, queue);
-      }
-    }
-  }
-
-  BridgeState state(@Nullable String problem, int claimed) {
-    int count = queues.values().stream().mapToInt(TreeMap::size).sum();
-    long oldest = heads().stream().mapToLong(WatchedFile::age).max().orElse(0);
-    return new BridgeState(true, problem, count + claimed, Duration.ofMillis(oldest), List.of());
-  }
-
-  /** Forgets a table's files until the next scan. */
-  void dropTable(String key) {
-    queues.remove(key);
+  /** Why the inbox itself could not be listed. */
+  @Nullable String problem() {
+    return problem;
   }
 
   private void scan(String folder) {
@@ -97,12 +80,13 @@ final class Arrivals {
     // Watching starts before listing, so that no file falls between the two.
     watch.accept(path);
     try {
-      boolean held = isHeld(folder);
       for (Path entry : listWithoutGaps(path)) {
-        consider(folder, entry, held);
+        consider(folder, entry);
       }
+      rules.look(folder);
     } catch (IOException e) {
       passOver(path, "The folder cannot be read: " + Disk.explain(e) + ".");
+      problem = folder.isEmpty() ? "The inbox cannot be read: " + Disk.explain(e) + "." : problem;
     }
   }
 
@@ -118,67 +102,48 @@ final class Arrivals {
         : Disk.list(folder).stream().filter(entry -> entry.compareTo(last.get()) <= 0).toList();
   }
 
-  private void consider(String folder, Path entry, boolean held) {
+  private void consider(String folder, Path entry) {
     String name = RawNames.of(entry);
-    if (Names.isIgnored(name)) {
+    if (Names.isIgnored(name) || (hasOwnRules && name.equals(Names.RULES))) {
       return;
     }
     if (name.equals(Names.RULES)) {
-      passOver(entry, "This release cannot read folder rules, so the files beside it are held.");
-      return;
-    }
-    if (name.endsWith(Names.RESULT)) {
+      passOver(entry, "Ignored, because the rules come from --rules.");
+    } else if (name.toLowerCase(Locale.ROOT).contains(Names.RULES)) {
+      passOver(
+          entry, "Left alone: it is not data, and rules are read only from " + Names.RULES + ".");
+    } else if (name.endsWith(Names.RESULT)) {
       passOver(entry, "Left alone: it is the result of an earlier load.");
-      return;
-    }
-    try {
-      Disk.look(entry).ifPresent(found -> sort(new Place(folder, name), entry, found, held));
-    } catch (IOException e) {
-      passOver(entry, "Left alone: " + Disk.explain(e) + ".");
+    } else {
+      try {
+        Disk.look(entry).ifPresent(found -> sort(new Place(folder, name), entry, found));
+      } catch (IOException e) {
+        passOver(entry, "Left alone: " + Disk.explain(e) + ".");
+      }
     }
   }
 
-  private void sort(Place place, Path entry, BasicFileAttributes found, boolean held) {
+  private void sort(Place place, Path entry, BasicFileAttributes found) {
+    String name = place.name();
     if (found.isSymbolicLink()) {
       passOver(entry, "Left alone: it is a symbolic link.");
     } else if (found.isDirectory() && place.folder().isEmpty()) {
-      scan(place.name());
+      scan(name);
     } else if (found.isDirectory()) {
       passOver(entry, "Left alone: folders inside a table's folder are not watched.");
     } else if (!found.isRegularFile()) {
       passOver(entry, "Left alone: it is not a regular file.");
-    } else if (place.name().endsWith(Names.MARKER)) {
-      markerAppeared(place);
-    } else if (!held) {
-      queues
-          .computeIfAbsent(place.queueKey(settings.defaults()), key -> new TreeMap<>())
-          .computeIfAbsent(
-              place,
-              key ->
-                  new WatchedFile(key, entry, found, settings.quietPeriod(), new Notices(listener)))
-          .observe(found);
-    }
-  }
-
-  private void markerAppeared(Place marker) {
-    String name = marker.name().substring(0, marker.name().length() - Names.MARKER.length());
-    Place place = new Place(marker.folder(), name);
-    TreeMap<Place, WatchedFile> queue = queues.get(place.queueKey(settings.defaults()));
-    WatchedFile file = queue == null ? null : queue.get(place);
-    if (file != null) {
-      file.markerAppeared();
+    } else if (name.endsWith(Names.MARKER)) {
+      backlog.markerFound(
+          new Place(place.folder(), name.substring(0, name.length() - Names.MARKER.length())));
+    } else {
+      backlog.found(place, entry, found);
     }
   }
 
   private boolean isRealFolder(String folder) {
     return folder.isEmpty()
         || Files.isDirectory(RawNames.resolve(inbox, folder), LinkOption.NOFOLLOW_LINKS);
-  }
-
-  // Loading without a folder's rules could misread its files.
-  private boolean isHeld(String folder) {
-    return Files.exists(
-        RawNames.resolve(inbox, folder).resolve(Names.RULES), LinkOption.NOFOLLOW_LINKS);
   }
 
   private void passOver(Path entry, String why) {

@@ -19,9 +19,12 @@ public record BridgeState(
     int waitingFiles,
     Duration oldestWait,
     List<String> holds) {
-  static final BridgeState IDLE = new BridgeState(false, null, 0, Duration.ZERO, List.of());
 
   public BridgeState {
     holds = List.copyOf(holds);
+  }
+
+  static BridgeState idle(@Nullable String problem) {
+    return new BridgeState(false, problem, 0, Duration.ZERO, List.of());
   }
 }

@@ -1,8 +1,6 @@
 package io.pgchute.bridge;
 
-import io.pgchute.core.json.JsonObject;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.util.List;
@@ -19,7 +17,7 @@ import java.util.Optional;
  *   <li>the file moves in as {@code data}, and is loaded;
  *   <li>any {@code rejects} and {@code reasons}, {@code result.json}, then the destination in
  *       {@code claim.json};
- *   <li>the file moves out, then its rejects, then its result;
+ *   <li>the file moves out, its {@link Hold} is stored or ended, and its rejects and result follow;
  *   <li>the rest is removed.
  * </ol>
  */
@@ -33,7 +31,7 @@ final class Claim {
 
   private final Disk disk;
   private final Path folder;
-  private ClaimRecord record;
+  private volatile ClaimRecord record;
 
   private Claim(Disk disk, Path folder, ClaimRecord record) {
     this.disk = disk;
@@ -49,7 +47,7 @@ final class Claim {
       disk.makeFolder(claim.folder);
       claim.save(record);
       if (withMarker) {
-        disk.move(record.place().markerIn(disk.inbox()), claim.folder.resolve(MARKER));
+        disk.move(record.origin().markerIn(disk.inbox()), claim.folder.resolve(MARKER));
       }
       disk.move(claim.origin(), claim.data());
     } catch (IOException e) {
@@ -73,20 +71,12 @@ final class Claim {
       remove(disk, folder);
       return Optional.empty();
     }
-    Claim claim = new Claim(disk, folder, read(stored));
+    Claim claim = new Claim(disk, folder, Disk.read(stored, ClaimRecord::fromJson));
     if (!Disk.exists(claim.data()) && !claim.hasOnlyItsResult() && !claim.hasOnlyItsMarker()) {
       claim.remove();
       return Optional.empty();
     }
     return Optional.of(claim);
-  }
-
-  private static ClaimRecord read(Path stored) throws IOException {
-    try {
-      return ClaimRecord.fromJson(JsonObject.parse(Files.readString(stored)));
-    } catch (RuntimeException e) {
-      throw new IOException(RECORD + " cannot be used (" + e.getMessage() + ")", e);
-    }
   }
 
   ClaimRecord record() {
@@ -158,7 +148,7 @@ final class Claim {
   }
 
   private void undo() throws IOException {
-    Path marker = record.place().markerIn(disk.inbox());
+    Path marker = record.origin().markerIn(disk.inbox());
     if (Disk.exists(folder.resolve(MARKER)) && isWaitingAtOrigin() && !Disk.exists(marker)) {
       disk.move(folder.resolve(MARKER), marker);
     }
@@ -185,6 +175,6 @@ final class Claim {
   }
 
   private Path origin() {
-    return record.place().in(disk.inbox());
+    return record.origin().in(disk.inbox());
   }
 }

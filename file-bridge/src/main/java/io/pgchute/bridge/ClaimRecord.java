@@ -2,6 +2,7 @@ package io.pgchute.bridge;
 
 import io.pgchute.core.json.JsonObject;
 import io.pgchute.core.spec.LoadSpec;
+import java.util.Objects;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
@@ -17,7 +18,8 @@ record ClaimRecord(
     LoadSpec spec,
     Place place,
     @Nullable Stamp stamp,
-    @Nullable Destination destination) {
+    @Nullable Destination destination,
+    Handling handling) {
 
   private static final int VERSION = 1;
 
@@ -25,11 +27,22 @@ record ClaimRecord(
   record Destination(boolean done, String name) {}
 
   ClaimRecord withLoad(UUID id, @Nullable Stamp version) {
-    return new ClaimRecord(sequence, id, spec, place, version, null);
+    return new ClaimRecord(sequence, id, spec, place, version, null, handling);
   }
 
   ClaimRecord withDestination(Destination chosen) {
-    return new ClaimRecord(sequence, loadId, spec, place, stamp, chosen);
+    return new ClaimRecord(sequence, loadId, spec, place, stamp, chosen, handling);
+  }
+
+  /** Where the file was taken from. */
+  Place origin() {
+    return new Place(
+        place.folder(), Objects.requireNonNullElse(handling.droppedAs(), place.name()));
+  }
+
+  /** Its folder in {@code _done} and {@code _failed}. */
+  String archive() {
+    return Objects.requireNonNullElse(handling.archive(), place.tableFolder());
   }
 
   JsonObject toJson() {
@@ -39,15 +52,17 @@ record ClaimRecord(
             : new JsonObject()
                 .put("done", destination.done())
                 .put("name", RawNames.escaped(destination.name()));
-    return new JsonObject()
-        .put("version", VERSION)
-        .put("sequence", sequence)
-        .put("loadId", loadId.toString())
-        .put("spec", spec.toJson())
-        .put("folder", RawNames.escaped(place.folder()))
-        .put("name", RawNames.escaped(place.name()))
-        .put("stamp", stamp == null ? null : stamp.toJson())
-        .put("destination", to);
+    JsonObject json =
+        new JsonObject()
+            .put("version", VERSION)
+            .put("sequence", sequence)
+            .put("loadId", loadId.toString())
+            .put("spec", spec.toJson())
+            .put("folder", RawNames.escaped(place.folder()))
+            .put("name", RawNames.escaped(place.name()))
+            .put("stamp", stamp == null ? null : stamp.toJson())
+            .put("destination", to);
+    return handling.addedTo(json);
   }
 
   /** Throws a {@link RuntimeException} for a damaged record, or one from a later release. */
@@ -55,18 +70,15 @@ record ClaimRecord(
     if (json.integer("version") != VERSION) {
       throw new IllegalArgumentException("it was written by a later release");
     }
-    String folder = json.string("folder");
+
     JsonObject to = json.has("destination") ? json.object("destination") : null;
     return new ClaimRecord(
         json.integer("sequence"),
         UUID.fromString(json.string("loadId")),
         LoadSpec.fromJson(json.object("spec")),
-        new Place(folder.isEmpty() ? "" : name(folder), name(json.string("name"))),
+        Place.fromJson(json),
         json.has("stamp") ? Stamp.fromJson(json.object("stamp")) : null,
-        to == null ? null : new Destination(to.bool("done"), name(to.string("name"))));
-  }
-
-  private static String name(String stored) {
-    return Names.plain(RawNames.unescaped(stored));
+        to == null ? null : new Destination(to.bool("done"), Names.stored(to.string("name"))),
+        Handling.fromJson(json));
   }
 }

@@ -3,6 +3,7 @@ package io.pgchute.bridge;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
+import io.pgchute.core.json.JsonObject;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
@@ -13,16 +14,21 @@ import java.nio.file.DirectoryStream;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.SecureDirectoryStream;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.BasicFileAttributes;
+import java.nio.file.attribute.FileTime;
+import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Function;
 
 /** Durable changes below an inbox. None follows a symbolic link, though the inbox may be one. */
 record Disk(Path inbox, Probe probe) {
@@ -54,6 +60,30 @@ record Disk(Path inbox, Probe probe) {
       throw e.getCause();
     }
     return entries;
+  }
+
+  /** Reads a record of the bridge's own. The parser throws for one that it cannot use. */
+  static <T> T read(Path file, Function<JsonObject, T> parser) throws IOException {
+    if (look(file).filter(BasicFileAttributes::isRegularFile).isEmpty()) {
+      throw new IOException(file.getFileName() + " is not a regular file");
+    }
+    try {
+      return parser.apply(JsonObject.parse(Files.readString(file)));
+    } catch (RuntimeException e) {
+      throw new IOException(file.getFileName() + " cannot be used (" + e.getMessage() + ")", e);
+    }
+  }
+
+  /**
+   * When the file was last written or moved. Unlike its modification time, no copy preserves it.
+   */
+  static Instant changeTime(Path file, BasicFileAttributes found, LinkOption... links) {
+    try {
+      return ((FileTime) Files.getAttribute(file, "unix:ctime", links)).toInstant();
+    } catch (IOException | UnsupportedOperationException e) {
+      // Windows has no such time, but dates a copy's creation.
+      return Collections.max(List.of(found.creationTime(), found.lastModifiedTime())).toInstant();
+    }
   }
 
   /** The cause in words. It names no path that differs from one try to the next. */
@@ -130,6 +160,32 @@ record Disk(Path inbox, Probe probe) {
       probe.beforeChange();
       Files.delete(path);
     }
+  }
+
+  /** Removes a regular file, if there is one, so that no crash brings it back. */
+  void deleteForGood(Path file) throws IOException {
+    if (deleteFile(file)) {
+      sync(parent(file));
+    }
+  }
+
+  /**
+   * Removes a regular file from a folder that others may write to. Returns whether it was there.
+   */
+  boolean deleteFile(Path file) throws IOException {
+    if (look(file).filter(BasicFileAttributes::isRegularFile).isEmpty()) {
+      return false;
+    }
+    requireFolder(parent(file));
+    probe.beforeChange();
+    try (DirectoryStream<Path> folder = open(parent(file))) {
+      if (folder instanceof SecureDirectoryStream<Path> secure) {
+        secure.deleteFile(file.getFileName());
+      } else {
+        Files.delete(file);
+      }
+    }
+    return true;
   }
 
   static Path draftOf(Path file) {

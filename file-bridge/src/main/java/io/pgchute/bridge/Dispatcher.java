@@ -1,49 +1,44 @@
 package io.pgchute.bridge;
 
-import io.pgchute.core.result.ErrorCode;
 import io.pgchute.core.result.LoadException;
 import io.pgchute.core.result.LoadResult;
-import io.pgchute.core.result.LoadState;
-import io.pgchute.core.result.Problem;
-import io.pgchute.core.result.Text;
 import io.pgchute.core.route.Route;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.LinkOption;
-import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.HashSet;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.Comparator;
 import java.util.List;
-import java.util.Set;
-import java.util.UUID;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Decides which file goes next, for as long as the inbox's lock is held. Its state belongs to the
  * thread that calls {@link #run()}; other threads reach it through the {@link Workers}' mailbox.
  */
 final class Dispatcher implements AutoCloseable {
-  private static final long SCAN_MILLIS = 1000;
-  // A large backlog is scanned less often, so that scans take at most this fraction of the time.
-  private static final long SCAN_SHARE = 100;
-  private static final int SPARE_CANDIDATES = 16;
+  private static final long GLANCE_MILLIS = 100;
+
+  /** The state, with an instant in place of the oldest file's age, which goes on growing. */
+  private record Snapshot(
+      @Nullable String problem, int waiting, Optional<Instant> oldest, List<String> holds) {}
 
   private final BridgeSettings settings;
   private final BridgeListener listener;
   private final InboxLock lock;
   private final boolean once;
   private final Workers workers = new Workers();
-  private final FolderEvents events;
-  private final Arrivals arrivals;
+  private final Jobs jobs = new Jobs();
+  private final Tally tally;
+  private final Intake intake;
   private final WorkFolder work;
   private final RouteGate gate;
+  private final Pruner pruner;
   private final Job.Context context;
-  private final List<Job> jobs = new ArrayList<>();
-  private final Set<Job> running = new HashSet<>();
-  private final List<LoadResult> results = new ArrayList<>();
-  private long nextScan;
   private long nextLook;
   private volatile boolean stopped;
-  private volatile BridgeState state = BridgeState.IDLE;
+  private volatile Snapshot snapshot = new Snapshot(null, 0, Optional.empty(), List.of());
 
   Dispatcher(
       BridgeSettings settings,
@@ -56,41 +51,44 @@ final class Dispatcher implements AutoCloseable {
     this.listener = listener;
     this.lock = lock;
     this.once = once;
-    this.events = new FolderEvents(this::created, () -> workers.post(() -> nextScan = 0));
-    this.arrivals = new Arrivals(settings, listener, once ? folder -> {} : events::watch);
-    this.work = new WorkFolder(settings, disk, listener);
+    this.tally = new Tally(once, listener);
+    this.intake = new Intake(settings, disk, listener, tally, once ? null : workers);
+    this.work = new WorkFolder(disk, listener);
     this.gate = new RouteGate(route, listener, once);
     Archive archive = new Archive(disk, settings.withProfile());
+    this.pruner = new Pruner(disk, archive, settings.keepDone(), listener);
     this.context = new Job.Context(route, archive, listener, settings.quietPeriod());
   }
 
   /** Serves until stopped or, in a single pass, until nothing is left. Returns a pass's results. */
   List<LoadResult> run() throws IOException, InterruptedException {
-    work.recover(this::keep).forEach(claim -> jobs.add(new Job(context, claim, true)));
+    work.recover(tally::add).forEach(claim -> jobs.add(new Job(context, claim, true)));
+    work.holds(tally::add).forEach(intake::restore);
     listener.watching();
-    scan();
-    // An outage is worth knowing of before any file is ready.
-    gate.isOpen();
     while (!stopped) {
       lock.check();
-      if (Clock.now() >= nextScan) {
-        scan();
-      }
-      nextLook = nextScan;
+      intake.update(jobs);
+      publish();
+      startPruning();
+      // An outage and its end are worth knowing of while no file is ready.
+      nextLook = gate.probe();
       startClaimed();
       startArrivals();
-      if (once && running.isEmpty() && isPassOver()) {
+      if (once && jobs.running() == 0 && isPassOver()) {
+        awaitPruning();
         break;
       }
-      LoadException fault = gate.fault();
-      state = arrivals.state(fault == null ? null : fault.getMessage(), jobs.size());
-      workers.handleMail(nextLook);
+      publish();
+      workers.handleMail(Math.min(nextLook, intake.due()));
     }
-    return List.copyOf(results);
+    return intake.results();
   }
 
   BridgeState state() {
-    return state;
+    Snapshot last = snapshot;
+    long age = last.oldest().map(since -> since.until(Instant.now(), ChronoUnit.MILLIS)).orElse(0L);
+    return new BridgeState(
+        true, last.problem(), last.waiting(), Duration.ofMillis(Math.max(0, age)), last.holds());
   }
 
   void stop() {
@@ -102,30 +100,47 @@ final class Dispatcher implements AutoCloseable {
     return workers.ownsCurrentThread();
   }
 
+  private void publish() {
+    LoadException fault = gate.fault();
+    List<Job> claimed = jobs.all();
+    snapshot =
+        new Snapshot(
+            fault == null ? intake.problem() : fault.getMessage(),
+            intake.waitingFiles() + claimed.size(),
+            Stream.concat(intake.oldest().stream(), claimed.stream().map(Job::arrived))
+                .min(Comparator.naturalOrder()),
+            intake.holds());
+  }
+
   private boolean isPassOver() {
     LoadException fault = gate.fault();
     if (fault != null) {
       throw fault;
     }
-    return jobs.isEmpty() && arrivals.heads().isEmpty();
+    return jobs.idle().stream().allMatch(job -> tally.hasLeft(job.queueKey())) && intake.isAtRest();
   }
 
-  private void created(Path entry) {
-    workers.post(() -> arrivals.created(entry));
+  // A file that a crash parted from its result could be taken for another's rejects.
+  private void startPruning() {
+    if (pruner.isToStart() && jobs.all().stream().noneMatch(Job::hasLeftItsClaim)) {
+      pruner.start(once);
+    }
   }
 
-  private void scan() {
-    long start = Clock.now();
-    arrivals.scan();
-    long pause = Math.max(SCAN_MILLIS, Math.min((Clock.now() - start) * SCAN_SHARE, 10_000));
-    nextScan = once ? Clock.NEVER : Clock.now() + pause;
+  private void awaitPruning() throws InterruptedException {
+    startPruning();
+    boolean ended = false;
+    while (!ended && !stopped) {
+      ended = pruner.awaitEnd(GLANCE_MILLIS);
+    }
   }
 
   private void startClaimed() {
-    Set<String> tables = new HashSet<>();
-    for (Job job : jobs) {
-      boolean isNext = tables.add(job.queueKey()) && !running.contains(job);
-      if (isNext && freeSlots() > 0 && isDue(job.due()) && (!job.needsRoute() || isRouteOpen())) {
+    for (Job job : jobs.idle()) {
+      if (freeSlots() > 0
+          && !tally.hasLeft(job.queueKey())
+          && isDue(job.due())
+          && (!job.needsRoute() || isRouteOpen())) {
         start(job);
       }
     }
@@ -135,137 +150,61 @@ final class Dispatcher implements AutoCloseable {
     if (freeSlots() == 0 || !isDue(gate.closedUntil())) {
       return;
     }
-    List<WatchedFile> ready = readyHeads();
-    if (ready.isEmpty() || !isRouteOpen()) {
+    Picker picker = intake.picker();
+    List<Waiting> ready = picker.candidates(freeSlots(), jobs::has);
+    if (!ready.isEmpty() && !isRouteOpen()) {
       return;
     }
-    Set<Path> open =
-        settings.ready() == Readiness.RENAME
-            ? Set.of()
-            : OpenWriters.among(ready.stream().map(WatchedFile::path).toList());
-    for (WatchedFile file : ready) {
-      if (open.contains(file.path())) {
-        file.waitForWriter();
-        waitFor(file);
-      } else if (freeSlots() > 0 && !stopped && isReady(file)) {
-        // It was tested again because the route and the writers take time to ask.
+    for (Waiting file : picker.unwritten(ready)) {
+      // It is tested again because the route and the writers take time to ask.
+      if (freeSlots() > 0 && !stopped && picker.isReady(file)) {
         claim(file);
       }
     }
-    // Each candidate has started or been put off, and others may not have been looked at yet.
-    nextLook = 0;
-  }
-
-  private List<WatchedFile> readyHeads() {
-    Set<String> busy = new HashSet<>();
-    jobs.forEach(job -> busy.add(job.queueKey()));
-    List<WatchedFile> ready = new ArrayList<>();
-    for (WatchedFile file : arrivals.heads()) {
-      if (ready.size() - SPARE_CANDIDATES >= freeSlots()) {
-        break;
-      }
-      if (!busy.contains(queueKey(file)) && isDue(file.due()) && isReady(file)) {
-        ready.add(file);
-      }
-    }
-    return ready;
-  }
-
-  private boolean isReady(WatchedFile file) {
-    try {
-      if (!arrivals.refresh(file)) {
-        nextLook = 0;
-        return false;
-      }
-    } catch (IOException e) {
-      cannotTake(file, e);
-      return false;
-    }
-    boolean ready =
-        switch (settings.ready()) {
-          case QUIET -> file.isQuiet();
-          case MARKER ->
-              file.isMarked(
-                  Files.isRegularFile(
-                      file.place().markerIn(settings.inbox()), LinkOption.NOFOLLOW_LINKS));
-          case RENAME -> true;
-        };
-    if (!ready) {
-      waitFor(file);
-    }
-    return ready;
-  }
-
-  private void waitFor(WatchedFile file) {
-    nextLook = Math.min(nextLook, file.due());
-    if (once && file.isHopeless()) {
-      listener.notice(
-          Text.printable(
-              file.place() + ": Left with its table's later files, because " + file.why() + "."));
-      giveUp(queueKey(file));
+    if (freeSlots() > 0) {
+      nextLook = Math.min(nextLook, intake.nextTurn());
     }
   }
 
-  private void claim(WatchedFile file) {
+  private void claim(Waiting file) {
     try {
       Job job = new Job(context, work.claim(file), false);
-      arrivals.remove(file);
+      intake.claimed(file);
       jobs.add(job);
       start(job);
     } catch (IOException e) {
-      cannotTake(file, e);
-    }
-  }
-
-  private void cannotTake(WatchedFile file, IOException e) {
-    Place place = file.place();
-    Problem why = Problem.of(ErrorCode.BAD_INPUT, file.waitAfter(e)).inFile(place.shownName());
-    nextLook = Math.min(nextLook, file.due());
-    if (once) {
-      String table = place.table(settings.defaults());
-      results.add(
-          LoadResult.without(
-              UUID.randomUUID(), LoadState.FAILED, table, List.of(place.shownName()), why));
-      giveUp(queueKey(file));
+      intake.picker().cannotTake(file, e);
     }
   }
 
   private void start(Job job) {
-    running.add(job);
+    jobs.started(job);
     boolean usesRoute = job.needsRoute();
     workers.start(job, step -> ended(job, step, usesRoute));
   }
 
   private void ended(Job job, Step step, boolean usedRoute) {
-    running.remove(job);
+    jobs.paused(job);
     if (step instanceof Step.Filed filed) {
-      jobs.remove(job);
+      forget(job);
       if (usedRoute) {
         gate.worked();
       }
-      keep(filed.result());
+      tally.add(filed.result());
       listener.finished(filed.result(), filed.movedTo());
+      intake.filed(job.record());
     } else if (step instanceof Step.Dropped) {
-      jobs.remove(job);
+      forget(job);
     } else if (step instanceof Step.Outage outage) {
       gate.failed(outage.cause());
-    } else if (once && step instanceof Step.Stalled stalled) {
-      results.add(stalled.result());
-      giveUp(job.queueKey());
+    } else if (step instanceof Step.Stalled stalled) {
+      tally.leave(job.queueKey(), stalled.result());
     }
   }
 
-  // A service returns no results, and would hoard them.
-  private void keep(LoadResult result) {
-    if (once) {
-      results.add(result);
-    }
-  }
-
-  // Later files must not overtake the one that a single pass leaves behind.
-  private void giveUp(String table) {
-    jobs.removeIf(job -> job.queueKey().equals(table));
-    arrivals.dropTable(table);
+  private void forget(Job job) {
+    jobs.remove(job);
+    intake.wake(job.queueKey());
   }
 
   private boolean isRouteOpen() {
@@ -286,16 +225,13 @@ final class Dispatcher implements AutoCloseable {
   }
 
   private int freeSlots() {
-    return settings.maxLoads() - running.size();
-  }
-
-  private String queueKey(WatchedFile file) {
-    return file.place().queueKey(settings.defaults());
+    return settings.maxLoads() - jobs.running();
   }
 
   @Override
   public void close() throws IOException {
-    try (events) {
+    try (intake;
+        pruner) {
       workers.close();
     }
   }

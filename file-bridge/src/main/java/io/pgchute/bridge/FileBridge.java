@@ -31,6 +31,7 @@ public final class FileBridge implements AutoCloseable {
   private final CountDownLatch closed = new CountDownLatch(1);
   private final ReentrantLock serving = new ReentrantLock();
   private volatile @Nullable Dispatcher current;
+  private volatile @Nullable String problem;
 
   public FileBridge(BridgeSettings settings, Route route, BridgeListener listener) {
     this(settings, route, listener, Disk.Probe.NONE);
@@ -62,6 +63,7 @@ public final class FileBridge implements AutoCloseable {
     do {
       try {
         Optional<InboxLock> lock = InboxLock.tryAcquire(disk);
+        problem = null;
         if (lock.isPresent()) {
           serve(lock.get(), false);
           notices.forget();
@@ -69,7 +71,8 @@ public final class FileBridge implements AutoCloseable {
           notices.once(taken() + " Standing by.");
         }
       } catch (IOException e) {
-        notices.once(unusable(e) + " Waiting.");
+        problem = unusable(e);
+        notices.once(problem + " Waiting.");
       }
     } while (!closed.await(STANDBY_MILLIS, TimeUnit.MILLISECONDS));
   }
@@ -77,8 +80,8 @@ public final class FileBridge implements AutoCloseable {
   /**
    * Takes the files that are there now, and returns their results in the order they ended. A file
    * that does not become ready stays, with a notice. One that cannot be claimed gives a failed
-   * result, and one that stays claimed a pending result; neither reaches the listener's {@code
-   * finished}.
+   * result, as do a wrong rules file and an earlier failure that holds files back. One that stays
+   * claimed gives a pending result. None of these reaches the listener's {@code finished}.
    *
    * @throws LoadException for an outage, a missing ledger, or an inbox that another bridge serves
    */
@@ -104,7 +107,10 @@ public final class FileBridge implements AutoCloseable {
   /** Any thread may ask, and it does not wait. */
   public BridgeState state() {
     Dispatcher dispatcher = current;
-    return dispatcher == null ? BridgeState.IDLE : dispatcher.state();
+    if (closed.getCount() == 0) {
+      return BridgeState.idle(null);
+    }
+    return dispatcher == null ? BridgeState.idle(problem) : dispatcher.state();
   }
 
   /** Interrupts the running loads, which stay claimed, and waits for the lock to be released. */
@@ -134,6 +140,7 @@ public final class FileBridge implements AutoCloseable {
       current = dispatcher;
       return closed.getCount() == 0 ? List.of() : dispatcher.run();
     } finally {
+      current = null;
       serving.unlock();
     }
   }

@@ -10,7 +10,9 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
@@ -26,6 +28,8 @@ final class Job {
   private final Context context;
   private final Claim claim;
   private final Place place;
+  private final String queueKey;
+  private final Instant arrived;
   private final Notices notices;
   private final Backoff backoff = new Backoff();
   private Tries tries;
@@ -37,12 +41,27 @@ final class Job {
     this.context = context;
     this.claim = claim;
     this.place = claim.record().place();
+    this.queueKey = place.queueKey(claim.record().spec());
+    this.arrived = Objects.requireNonNullElseGet(claim.record().handling().arrived(), Instant::now);
     this.notices = new Notices(context.listener());
     this.tries = newTries(recovered && claim.record().stamp() != null);
   }
 
   String queueKey() {
-    return place.queueKey(claim.record().spec());
+    return queueKey;
+  }
+
+  ClaimRecord record() {
+    return claim.record();
+  }
+
+  Instant arrived() {
+    return arrived;
+  }
+
+  /** Whether the file may be in the archive already, without its result. */
+  boolean hasLeftItsClaim() {
+    return claim.record().destination() != null;
   }
 
   /** When it wants its next turn, on the {@link Clock}. */

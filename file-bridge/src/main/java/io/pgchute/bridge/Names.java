@@ -76,9 +76,14 @@ final class Names {
     return rejects.matches() ? Optional.of(rejects.group(1)) : Optional.empty();
   }
 
-  /** Checks a stored name, which must not lead out of its folder. */
-  static String plain(String name) {
-    if (name.isEmpty() || name.startsWith(".") || name.contains("/") || name.contains("\0")) {
+  static boolean isPlain(String name) {
+    return !name.isEmpty() && !name.startsWith(".") && !name.contains("/") && !name.contains("\0");
+  }
+
+  /** Reads a stored name, which must not lead out of its folder. */
+  static String stored(String escaped) {
+    String name = RawNames.unescaped(escaped);
+    if (!isPlain(name)) {
       throw new IllegalArgumentException("it holds a path in place of a name");
     }
     return name;

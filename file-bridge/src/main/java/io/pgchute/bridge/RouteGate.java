@@ -7,6 +7,7 @@ import org.jspecify.annotations.Nullable;
 /** Keeps files where they are while the route is down, and says so once. */
 final class RouteGate {
   private static final long TRUST_MILLIS = 1000;
+  private static final long PROBE_MILLIS = 30_000;
 
   private final Route route;
   private final BridgeListener listener;
@@ -15,6 +16,7 @@ final class RouteGate {
   private final Backoff backoff = new Backoff();
   private long trustedUntil;
   private long closedUntil;
+  private long nextProbe;
   private boolean checkFailed;
   private @Nullable LoadException fault;
 
@@ -46,6 +48,18 @@ final class RouteGate {
     }
     trustedUntil = Clock.now() + TRUST_MILLIS;
     return true;
+  }
+
+  /**
+   * Asks the route if that has not been done for long, or the last answer was no. Returns when to
+   * call again, on the {@link Clock}.
+   */
+  long probe() {
+    if (checkFailed || Clock.now() >= nextProbe) {
+      isOpen();
+      nextProbe = once ? Clock.NEVER : Clock.now() + PROBE_MILLIS;
+    }
+    return checkFailed ? closedUntil : nextProbe;
   }
 
   void worked() {

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class WatchedFile {
   private static final int NO_LINE_END_FACTOR = 10;
-  private static final long MARKER_LOOK_MILLIS = 1000;
+  private static final long MARKER_LOOK_MILLIS = 60_000;
   private static final long LEAST_PATIENCE_MILLIS = 2000;
 
   /** Why a file is not ready. */
@@ -33,10 +33,10 @@ final class WatchedFile {
 
   private final Place place;
   private final Path path;
-  private final long quiet;
+
   private final Notices notices;
   private final Backoff backoff = new Backoff();
-  private final long firstSeen = Clock.now();
+  private long quiet;
   private BasicFileAttributes seen;
   private long changedAt = Clock.now();
   private long waitingSince = -1;
@@ -61,10 +61,6 @@ final class WatchedFile {
     return path;
   }
 
-  long age() {
-    return Clock.now() - firstSeen;
-  }
-
   Stamp stamp() {
     return Stamp.of(seen);
   }
@@ -80,6 +76,12 @@ final class WatchedFile {
       changedAt = Clock.now();
       lacksLineEnd = null;
     }
+  }
+
+  /** For a change of rules. The time for which it has been still goes on counting. */
+  void judgeAnew(Duration quietPeriod) {
+    quiet = quietPeriod.toMillis();
+    due = 0;
   }
 
   /** Whether it has been still for long enough. If not, it waits. */
@@ -99,13 +101,17 @@ final class WatchedFile {
 
   /** Whether its marker is there. If not, it waits. */
   boolean isMarked(boolean markerIsThere) {
-    return markerIsThere || waits(Reason.MARKER, Clock.now() + MARKER_LOOK_MILLIS);
+    // Scans and events find a marker, so the only early look is the one that tells of the wait.
+    long pause = waitingSince < 0 ? patience() + 1 : MARKER_LOOK_MILLIS;
+    return markerIsThere || waits(Reason.MARKER, Clock.now() + pause);
   }
 
-  void markerAppeared() {
+  /** Returns whether it was waiting for that. */
+  boolean markerAppeared() {
     if (reason == Reason.MARKER) {
       due = 0;
     }
+    return reason == Reason.MARKER;
   }
 
   void waitForWriter() {

@@ -19,13 +19,12 @@ final class WorkFolder {
   private static final Pattern CLAIM =
       Pattern.compile("([0-9]{1,18})-([0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})");
 
-  private final BridgeSettings settings;
   private final Disk disk;
   private final BridgeListener listener;
   private long sequence;
 
-  WorkFolder(BridgeSettings settings, Disk disk, BridgeListener listener) {
-    this.settings = settings;
+  WorkFolder(Disk disk, BridgeListener listener) {
+
     this.disk = disk;
     this.listener = listener;
   }
@@ -52,17 +51,37 @@ final class WorkFolder {
     return claims;
   }
 
-  Claim claim(WatchedFile file) throws IOException {
-    Place place = file.place();
+  /**
+   * The holds that an earlier bridge has stored.
+   *
+   * @param stranded takes a pending result for each that cannot be used
+   */
+  List<Hold> holds(Consumer<LoadResult> stranded) throws IOException {
+    List<Hold> holds = new ArrayList<>();
+    for (Path file : Disk.list(disk.inbox().resolve(Names.WORK))) {
+      try {
+        if (Hold.isStoredIn(file)) {
+          holds.add(Disk.read(file, Hold::fromJson));
+        }
+      } catch (IOException e) {
+        stranded.accept(leftAlone(file, UUID.randomUUID(), e));
+      }
+    }
+    return holds;
+  }
+
+  Claim claim(Waiting file) throws IOException {
+    Sorting.Terms terms = file.terms();
     ClaimRecord record =
         new ClaimRecord(
             ++sequence,
             UUID.randomUUID(),
-            place.spec(settings.defaults()),
-            place,
-            file.stamp(),
-            null);
-    return Claim.take(disk, record, settings.ready() == Readiness.MARKER);
+            terms.spec(),
+            file.original(),
+            file.file().stamp(),
+            null,
+            Handling.of(file));
+    return Claim.take(disk, record, terms.ready() == Readiness.MARKER);
   }
 
   private LoadResult leftAlone(Path folder, UUID id, IOException e) {

@@ -1,6 +1,7 @@
 package io.pgchute.bridge;
 
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.BlockingQueue;
@@ -66,6 +67,12 @@ final class Workers implements AutoCloseable {
   /** Waits for every job, even if interrupted: none may touch the inbox once its lock is gone. */
   @Override
   public void close() {
+    stop(threads);
+    drain();
+  }
+
+  /** Interrupts the threads and waits for their end, even if this one is interrupted. */
+  static void stop(Collection<Thread> threads) {
     threads.forEach(Thread::interrupt);
     boolean interrupted = false;
     for (Thread thread : threads) {
@@ -77,7 +84,6 @@ final class Workers implements AutoCloseable {
         }
       }
     }
-    drain();
     if (interrupted) {
       Thread.currentThread().interrupt();
     }

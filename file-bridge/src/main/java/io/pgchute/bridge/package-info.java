@@ -1,6 +1,7 @@
 /**
  * The watched folder: finds ready files, claims them so that a crash neither loses nor repeats one,
- * hands them to a route and files them with their results. Depends on {@code core} alone.
+ * hands them to a route and files them with their results. Depends on {@code rules} and {@code
+ * core}.
  */
 @NullMarked
 package io.pgchute.bridge;

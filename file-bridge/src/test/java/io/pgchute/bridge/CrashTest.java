@@ -2,16 +2,19 @@ package io.pgchute.bridge;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.pgchute.bridge.rules.OnFailure;
 import io.pgchute.core.result.ErrorCode;
 import io.pgchute.core.result.LoadResult;
 import io.pgchute.core.result.LoadState;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** A fault before each change on disk, and on both sides of each commit. */
@@ -101,6 +104,47 @@ class CrashTest extends InboxFixture {
           LoadResult result = resultOf("_failed/t/a.csv");
           assertThat(result.state()).isEqualTo(LoadState.COMMITTED);
           assertThat(result.error().code()).isEqualTo(ErrorCode.INPUT_CHANGED);
+        });
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void noFileOvertakesAFailedOne(Fault fault) throws Exception {
+    onFailure = OnFailure.HOLD;
+    atEveryStep(
+        fault,
+        () -> {
+          drop("t/a.csv", "bad\n");
+          drop("t/b.csv", "2\n");
+        },
+        () -> {
+          assertThat(route.committed).isEmpty();
+          assertThat(files())
+              .hasSize(4)
+              .contains("t/b.csv", "_failed/t/a.csv", "_failed/t/a.csv.result.json");
+          assertThat(claims()).isEmpty();
+        });
+  }
+
+  @ParameterizedTest
+  @CsvSource({"KILL, 1", "FULL_DISK, 1", "KILL, bad"})
+  void holdEndsWhenItsFileIsDoneAndNoSooner(Fault fault, String again) throws Exception {
+    onFailure = OnFailure.HOLD;
+    atEveryStep(
+        fault,
+        () -> {
+          drop("t/b.csv", "bad\n");
+          runOnce();
+          drop("t/a.csv", "2");
+          drop("t/b.csv", again);
+        },
+        () -> {
+          boolean mended = again.equals("1");
+          assertThat(route.committed).isEqualTo(mended ? List.of("t:1", "t:2") : List.of());
+          assertThat(files()).filteredOn(name -> name.startsWith("_work/")).hasSize(mended ? 0 : 1);
+          assertThat(files())
+              .filteredOn(name -> name.startsWith("_failed/"))
+              .hasSize(mended ? 2 : 4);
         });
   }
 

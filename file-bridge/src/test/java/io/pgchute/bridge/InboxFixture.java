@@ -3,6 +3,7 @@ package io.pgchute.bridge;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.pgchute.bridge.rules.OnFailure;
 import io.pgchute.core.json.JsonObject;
 import io.pgchute.core.result.LoadException;
 import io.pgchute.core.result.LoadResult;
@@ -43,6 +44,9 @@ abstract class InboxFixture implements BridgeListener {
   Readiness ready = Readiness.RENAME;
   Duration quiet = Duration.ofMillis(50);
   int maxLoads = 1;
+  Path rules;
+  Duration keepDone;
+  OnFailure onFailure;
   Disk.Probe probe = Disk.Probe.NONE;
 
   private final List<FileBridge> bridges = new ArrayList<>();
@@ -80,7 +84,11 @@ abstract class InboxFixture implements BridgeListener {
 
   FileBridge bridge() {
     return new FileBridge(
-        new BridgeSettings(inbox, defaults, ready, quiet, maxLoads, false), route, this, probe);
+        new BridgeSettings(
+            inbox, defaults, ready, quiet, maxLoads, false, rules, keepDone, onFailure),
+        route,
+        this,
+        probe);
   }
 
   List<LoadResult> runOnce() throws InterruptedException {
@@ -112,6 +120,17 @@ abstract class InboxFixture implements BridgeListener {
 
   static void append(Path file, String text) throws IOException {
     Files.writeString(file, text, StandardOpenOption.APPEND);
+  }
+
+  /** The options with which a file was last loaded, as JSON. */
+  String specOf(String file) {
+    return route.calls.stream()
+        .filter(load -> load.fileNames().contains(file))
+        .reduce((a, b) -> b)
+        .orElseThrow()
+        .spec()
+        .toJson()
+        .toString();
   }
 
   /** Everything below the inbox but folders and the lock. */

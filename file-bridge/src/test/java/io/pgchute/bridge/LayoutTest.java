@@ -9,7 +9,6 @@ import io.pgchute.core.result.LoadState;
 import io.pgchute.core.spec.LoadSpec;
 import io.pgchute.core.spec.Option;
 import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -119,23 +118,13 @@ class LayoutTest extends InboxFixture {
   }
 
   @Test
-  void folderWithRulesIsHeldUntilTheyGo() throws Exception {
-    Path rules = drop("t/pgchute.properties", "delimiter=;\n");
-    drop("pgchute.properties", "delimiter=;\n");
-    drop("top.csv", "0\n");
-    drop("t/a.csv", "1\n");
+  void folderInsideATablesFolderIsLeftAlone() throws Exception {
     drop("u/deeper/a.csv", "2\n");
     drop("u/b.csv", "3\n");
-    serve();
-    awaitFinished(1);
+    runOnce();
     assertThat(route.committed).containsExactly("u:3\n");
 
-    Files.delete(rules);
-    awaitFinished(2);
-
-    assertThat(route.committed).containsExactly("u:3\n", "t:1\n");
-    assertThat(files()).contains("top.csv", "u/deeper/a.csv");
-    assertThat(noticesWith("folder rules")).hasSize(2);
+    assertThat(files()).contains("u/deeper/a.csv");
     assertThat(noticesWith("u/deeper")).hasSize(1);
   }
 

@@ -24,6 +24,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 class StoredClaimTest extends InboxFixture {
   private static final UUID ID = UUID.fromString("0b9f6c1e-52a4-4d0b-9a57-3f1c2d4e5a6b");
   private static final String CLAIM = "_work/000000000007-" + ID;
+  private static final String HOLD = "_work/hold-517e279d-1b8f-3d6e-8e18-cbcc1d3fd25f.json";
 
   @Test
   void takenFileLoadsUnderItsStoredIdAndOptions() throws Exception {
@@ -62,7 +63,7 @@ class StoredClaimTest extends InboxFixture {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"v1-taken", "v1-changed", "v1-leaving"})
+  @ValueSource(strings = {"v1-taken", "v1-changed", "v1-leaving", "v1-holding"})
   void writtenFormIsTheStoredOne(String name) throws Exception {
     String stored = sample(name).strip();
 
@@ -87,6 +88,39 @@ class StoredClaimTest extends InboxFixture {
 
     assertThat(noticesWith(CLAIM)).singleElement().asString().contains(why);
     assertThat(claimedFile()).hasContent("1");
+  }
+
+  @Test
+  void claimOfAMovedBackFileIsFiledAndHeldAsItSays() throws Exception {
+    drop(CLAIM + "/claim.json", sample("v1-holding"));
+    drop(CLAIM + "/data", "bad\n");
+    runOnce();
+
+    assertThat(inbox.resolve("_failed/sales.orders/orders-1.csv")).hasContent("bad");
+    assertThat(inbox.resolve(HOLD)).hasContent(sample("v1-hold"));
+  }
+
+  @Test
+  void storedHoldHoldsUntilItsFileIsDone() throws Exception {
+    drop(HOLD, sample("v1-hold"));
+    drop("_failed/sales.orders/orders-1.csv", "bad\n");
+    drop("sales.orders/a.csv", "2\n");
+
+    assertThat(runOnce()).extracting(LoadResult::loadId).containsExactly(ID);
+    assertThat(route.calls).isEmpty();
+
+    drop("orders-1.csv", "1\n");
+    runOnce();
+    assertThat(finished).flatExtracting(LoadResult::files).containsExactly("orders-1.csv", "a.csv");
+    assertThat(inbox.resolve(HOLD)).doesNotExist();
+  }
+
+  @Test
+  void holdOfALaterReleaseIsKeptAndReported() throws Exception {
+    drop(HOLD, sample("v1-hold").replace("\"version\":1", "\"version\":2"));
+
+    assertThat(runOnce()).extracting(LoadResult::state).containsExactly(LoadState.PENDING);
+    assertThat(noticesWith(HOLD)).singleElement().asString().contains("later release");
   }
 
   private void claimWithFile(String record) throws IOException {

@@ -2,6 +2,7 @@ package io.pgchute.cli.command;
 
 import io.pgchute.bridge.BridgeSettings;
 import io.pgchute.bridge.Readiness;
+import io.pgchute.bridge.rules.OnFailure;
 import io.pgchute.cli.args.Arguments;
 import io.pgchute.cli.args.Flag;
 import io.pgchute.cli.args.LoadFlags;
@@ -25,8 +26,23 @@ final class BridgeFlags {
           "A file is ready when it stops changing, when <name>.done appears, or at once. Default: quiet.");
   private static final Flag QUIET_PERIOD =
       Flag.value("quiet-period", "DURATION", "How long a file must stay unchanged. Default: 5s.");
-  static final Section SECTION = Section.of("Folder", ONCE, READY, QUIET_PERIOD);
-  static final Section DEFAULTS = LoadFlags.unlisted("Load options apply to every file.");
+  private static final Flag RULES =
+      Flag.value(
+          "rules",
+          "DIR",
+          "Read each folder's pgchute.properties from here, and take no file without a rule.");
+  private static final Flag ON_FAILURE =
+      Flag.value(
+          "on-failure",
+          "hold|continue",
+          "Whether a failed file holds back its table. Default: hold for upsert.");
+  private static final Flag KEEP_DONE =
+      Flag.value("keep-done", "DURATION", "How long files stay in _done. By default for ever.");
+
+  static final Section SECTION =
+      Section.of("Folder", ONCE, READY, QUIET_PERIOD, RULES, ON_FAILURE, KEEP_DONE);
+  static final Section DEFAULTS =
+      LoadFlags.unlisted("Load options apply where no rule says otherwise.");
 
   private BridgeFlags() {}
 
@@ -43,6 +59,9 @@ final class BridgeFlags {
         arguments.choice(READY, Readiness.class).orElse(Readiness.QUIET),
         arguments.find(QUIET_PERIOD, Values::duration).orElse(Duration.ofSeconds(5)),
         TABLES_AT_ONCE,
-        arguments.has(OutputFlags.PROFILE));
+        arguments.has(OutputFlags.PROFILE),
+        arguments.find(RULES, Arguments::path).orElse(null),
+        arguments.find(KEEP_DONE, Values::duration).orElse(null),
+        arguments.choice(ON_FAILURE, OnFailure.class).orElse(null));
   }
 }

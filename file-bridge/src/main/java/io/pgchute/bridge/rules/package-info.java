@@ -1,0 +1,8 @@
+/**
+ * Folder rules: what a {@code pgchute.properties} says, and which of its rules a file's name
+ * matches. It touches no disk, and depends on {@code core} alone.
+ */
+@NullMarked
+package io.pgchute.bridge.rules;
+
+import org.jspecify.annotations.NullMarked;
