@@ -84,7 +84,13 @@ class CliTest {
           watch in --ready soon                       | --ready must be quiet or marker or rename
           watch in --quiet-period 5x                  | --quiet-period must be a duration
           status 1-2-3-4-5                            | not a load id
-          status --kafka k:1                          | LOAD_ID is missing
+          status --rejects r.csv                      | LOAD_ID is missing
+          status --since 2026                         | --since must be a time such as
+          status --since today --until yesterday      | must be earlier than --until
+          status --state failed,lost                  | or running, not "lost"
+          status --limit 0                            | --limit must be all or
+          status --table a.b.c                        | must be TABLE or SCHEMA.TABLE
+          status --file=                              | --file must be a name
           replay 0b9c2f6e-5a1d-4c3b-9e7f-2d8a6b4c1e05 | Add --kafka
           serve                                       | --inbox is missing
           serve --inbox .                             | is in the inbox

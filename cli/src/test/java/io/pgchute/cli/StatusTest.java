@@ -38,6 +38,38 @@ class StatusTest extends WithTable {
     assertThat(rows()).containsExactly("1|a", "2|b");
   }
 
+  @Test
+  void listsLoadsWithTheirFailuresAndSaysWhenThereAreMore() {
+    assertThat(run("status").out()).isEqualTo("No loads.\n");
+    run("load " + file("a.csv", "id,v\n1,a\nx,b\n") + " --table t --max-rejects 1");
+    run("load " + file("b\u001b[2J.csv", "id,v\ny,b\n") + " --table t --mode replace");
+
+    List<String> lines = run("status").out().lines().toList();
+    assertThat(lines).hasSize(4);
+    assertThat(lines.get(1))
+        .matches(
+            "[-0-9]{10} [:0-9]{8}  [-0-9a-f]{36}  committed  public.t  a.csv +1 +1 +[.0-9]+  .*[a-z] [.0-9]+");
+    assertThat(lines.get(2).indexOf("b\\u001b[2J.csv")).isEqualTo(lines.get(0).indexOf("FILE"));
+    assertThat(lines.get(3)).contains("2J.csv:2: column \"id\"").doesNotContain("\u001b");
+    assertThat(run("status --limit 1").out())
+        .contains("failed", "--limit all")
+        .doesNotContain("a.csv");
+    assertThat(run("status --limit 2 --since 1h --table t").out()).hasLineCount(4);
+    assertThat(run("status --until 1h").out()).isEqualTo("No loads.\n");
+
+    CliTest.Ran failed = run("status --state cancelled,failed --state running --json");
+    assertThat(failed.code()).isEqualTo(ExitCode.OK);
+    JsonObject all = JsonObject.parse(failed.out());
+    assertThat(all.names()).containsExactly("leftovers", "loads", "more", "running");
+    assertThat(all.objects("loads")).hasSize(1);
+    JsonObject load = all.objects("loads").get(0);
+    String id = load.string("loadId");
+    assertThat(run("status --json " + id).out()).isEqualToIgnoringNewLines(load.toString());
+    assertThat(run("status " + id).out())
+        .contains("mode   replace", "start  2", "end    2", "phases ");
+    assertThat(run("status --since 1h " + id).err()).contains("LOAD_ID or --since, not both");
+  }
+
   private List<JsonObject> leftovers() {
     return JsonObject.parse(run("status --json").out()).objects("leftovers");
   }

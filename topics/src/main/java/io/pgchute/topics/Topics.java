@@ -112,6 +112,11 @@ public final class Topics implements AutoCloseable {
     return reports;
   }
 
+  /** It differs when the topic is deleted and made again. */
+  public String id(String topic) {
+    return describe(topic).orElseThrow(() -> missing(topic)).topicId().toString();
+  }
+
   public LoadsEnd loadsEnd() {
     TopicDescription loads =
         describe(settings.loadsTopic()).orElseThrow(() -> missing(settings.loadsTopic()));

@@ -41,7 +41,7 @@ public final class Commands {
           demo     Start everything, load a sample file and show its rows.
 
         Operate:
-          status   Show what became of a load.
+          status   Show what became of a load, or list loads.
           cancel   Stop a load that has not committed.
           replay   Load again from the topics, without the file.
           topics   Print, check or create the topics, and print their ACLs.

@@ -6,25 +6,38 @@ import io.pgchute.cli.args.Section;
 import io.pgchute.cli.args.Syntax;
 import io.pgchute.cli.destination.Destination;
 import io.pgchute.cli.output.ExitCode;
+import io.pgchute.cli.output.LoadTable;
 import io.pgchute.cli.output.RejectPlace;
 import io.pgchute.cli.output.Summary;
 import io.pgchute.cli.process.Background;
 import io.pgchute.cli.process.Context;
+import io.pgchute.core.history.LoadFilter;
+import io.pgchute.core.history.PastLoad;
 import io.pgchute.core.json.JsonObject;
 import io.pgchute.core.leftover.Leftover;
 import io.pgchute.core.result.ErrorCode;
 import io.pgchute.core.result.LoadException;
 import io.pgchute.core.result.LoadResult;
+import io.pgchute.core.result.LoadState;
+import io.pgchute.core.result.Text;
 import io.pgchute.core.route.Route;
 import io.pgchute.core.spec.LoadSpec;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.stream.Stream;
 
 /** {@code pgchute status}. */
 final class StatusCommand implements Command {
   private static final Flag REJECTS =
       Flag.value(RejectReport.REJECTS.key(), "FILE", "Write the load's rejects again, in UTF-8.");
+  private static final int LATEST = 100;
+  private static final Flag LIMIT =
+      Flag.value(
+          "limit", "N|all", "How many of the latest loads to list. Default: " + LATEST + ".");
+  private static final List<Flag> FILTERS =
+      Stream.concat(Filters.ALL.stream(), Stream.of(LIMIT)).toList();
 
   @Override
   public Syntax syntax() {
@@ -33,10 +46,11 @@ final class StatusCommand implements Command {
         "[LOAD_ID]",
         """
         Shows what became of a load, and exits as that load would: 4 while it is undecided.
-        Without an id, lists what interrupted loads have left in the database.""",
-        "pgchute status 0b9c2f6e-5a1d-4c3b-9e7f-2d8a6b4c1e05 --kafka localhost:9092",
+        Without an id, lists the latest loads, those that run, and what interrupted ones have left.""",
+        "pgchute status --since 12h --state failed,running --kafka localhost:9092",
         List.of(
             Destination.SECTION,
+            new Section("Filters", FILTERS, true),
             Section.of("Bad rows", REJECTS),
             Section.of("Output", OutputFlags.JSON, OutputFlags.PROFILE)));
   }
@@ -44,16 +58,19 @@ final class StatusCommand implements Command {
   @Override
   public ExitCode run(Arguments arguments, Context context) throws InterruptedException {
     if (arguments.operands().isEmpty()) {
-      return listLeftovers(arguments, context);
+      return list(arguments, context);
     }
     UUID id = arguments.loadId();
+    Filters.refuseWithId(arguments, FILTERS);
     Destination destination = Destination.of(arguments, context.environment());
     RejectReport rejects = new RejectReport(arguments, List.of(), destination, context);
     Optional<LoadResult> found;
+    Optional<PastLoad> past;
     List<Leftover> left;
     List<RejectPlace> places = List.of();
     try (Route route = destination.open()) {
       found = Background.start("status", () -> route.status(id)).await();
+      past = found.isEmpty() ? Optional.empty() : past(route, found.get());
       left = leftovers(route).stream().filter(one -> one.run().loadId().equals(id)).toList();
       if (found.isPresent() && rejects.namesAFile()) {
         places = rejects.deliver(route, found.get(), LoadSpec.EMPTY);
@@ -62,33 +79,62 @@ final class StatusCommand implements Command {
     LoadResult result = found.orElseThrow(() -> unknown(id, destination, left));
     boolean withProfile = arguments.has(OutputFlags.PROFILE);
     if (arguments.has(OutputFlags.JSON)) {
-      JsonObject json = RejectPlace.addTo(result.toJson(withProfile), places);
+      JsonObject told =
+          past.map(load -> load.toJson(withProfile)).orElse(result.toJson(withProfile));
+      JsonObject json = RejectPlace.addTo(told, places);
       context.terminal().answer(left.isEmpty() ? json : withLeftovers(json, left));
     } else {
-      Summary.details(result, withProfile).forEach(context.terminal()::answer);
+      Summary.details(result, false).forEach(context.terminal()::answer);
+      past.ifPresent(load -> LoadTable.local().details(load).forEach(context.terminal()::answer));
+      if (withProfile) {
+        Summary.profile(result.profile()).stream()
+            .map(Text::printable)
+            .forEach(context.terminal()::answer);
+      }
       places.forEach(place -> place.lines().forEach(context.terminal()::answer));
     }
     return ExitCode.of(result);
   }
 
-  private static ExitCode listLeftovers(Arguments arguments, Context context)
-      throws InterruptedException {
-    if (Destination.namesBroker(arguments) || arguments.has(REJECTS)) {
-      throw Arguments.usage(
-          "LOAD_ID is missing. Without one, status takes neither --kafka nor --rejects.");
+  private static ExitCode list(Arguments arguments, Context context) throws InterruptedException {
+    if (arguments.has(REJECTS)) {
+      throw Arguments.usage("LOAD_ID is missing, and --rejects needs one.");
     }
-    List<Leftover> left;
+    LoadFilter filter = filter(arguments);
+    Overview overview;
     try (Route route = Destination.of(arguments, context.environment()).open()) {
-      left = leftovers(route);
+      overview = Background.start("status", () -> Overview.of(route, filter)).await();
     }
+    boolean withProfile = arguments.has(OutputFlags.PROFILE);
     if (arguments.has(OutputFlags.JSON)) {
-      context.terminal().answer(withLeftovers(new JsonObject(), left));
-    } else if (left.isEmpty()) {
-      context.terminal().answer("No load has left a prepared transaction or a staging table.");
+      context.terminal().answer(overview.toJson(withProfile));
     } else {
-      left.forEach(one -> context.terminal().answer(one.describe()));
+      context.terminal().answer(String.join("\n", overview.lines(withProfile)));
     }
     return ExitCode.OK;
+  }
+
+  private static LoadFilter filter(Arguments arguments) {
+    return Filters.read(arguments, arguments.find(LIMIT, StatusCommand::limit).orElse(LATEST));
+  }
+
+  private static int limit(String text) {
+    if (!text.matches("all|[1-9][0-9]{0,8}")) {
+      throw new IllegalArgumentException("must be all or a whole number from 1");
+    }
+    return text.equals("all") ? LoadFilter.NO_LIMIT : Integer.parseInt(text);
+  }
+
+  /** With several connectors the result is the worst one's, and so are the times. */
+  private static Optional<PastLoad> past(Route route, LoadResult result)
+      throws InterruptedException {
+    if (result.state() == LoadState.PENDING) {
+      return Optional.empty();
+    }
+    return Background.start("history", () -> route.historyOf(result.loadId())).await().stream()
+        .filter(load -> load.result().state() == result.state())
+        .max(Comparator.comparing(load -> load.result().profile().equals(result.profile())))
+        .map(load -> load.with(result));
   }
 
   private static List<Leftover> leftovers(Route route) throws InterruptedException {

@@ -93,7 +93,7 @@ public final class Summary {
             .anyMatch(note::endsWith);
   }
 
-  static List<String> profile(Profile profile) {
+  public static List<String> profile(Profile profile) {
     if (profile.seconds().isEmpty()) {
       return List.of();
     }

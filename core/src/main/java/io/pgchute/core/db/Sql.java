@@ -32,10 +32,15 @@ public final class Sql {
     return text == null ? "null" : "E'" + text.replace("\\", "\\\\").replace("'", "''") + "'";
   }
 
+  /** Whether {@link #storable} writes escapes. */
+  public static boolean lacksCharacters(Connection connection) throws SQLException {
+    PGConnection driver = connection.unwrap(PGConnection.class);
+    return !"UTF8".equals(driver.getParameterStatus("server_encoding"));
+  }
+
   /** A file's name must not fail its own record, so outside UTF-8 it is stored in JSON escapes. */
   public static String storable(Connection connection, String text) throws SQLException {
-    PGConnection driver = connection.unwrap(PGConnection.class);
-    if ("UTF8".equals(driver.getParameterStatus("server_encoding"))) {
+    if (!lacksCharacters(connection)) {
       return text;
     }
     StringBuilder ascii = new StringBuilder();

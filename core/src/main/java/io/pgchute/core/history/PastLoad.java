@@ -3,7 +3,9 @@ package io.pgchute.core.history;
 import io.pgchute.core.json.JsonObject;
 import io.pgchute.core.result.LoadResult;
 import java.time.Instant;
+import java.util.Comparator;
 import java.util.Map;
+import java.util.Objects;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
@@ -21,6 +23,28 @@ public record PastLoad(
     Instant finishedAt,
     @Nullable String connector,
     @Nullable UUID replays) {
+
+  /** The order of a history. Ids compare as PostgreSQL compares them. */
+  public static final Comparator<PastLoad> BY_START =
+      Comparator.comparing(PastLoad::startedAt)
+          .thenComparing(load -> load.result().loadId().toString())
+          .thenComparing(load -> Objects.requireNonNullElse(load.connector(), ""));
+
+  /** Its end follows from its start and its seconds, so that every source gives the same. */
+  public static PastLoad of(
+      LoadResult result,
+      String mode,
+      Instant startedAt,
+      @Nullable String connector,
+      @Nullable UUID replays) {
+    Instant end = startedAt.plusMillis(Math.round(result.seconds() * 1000));
+    return new PastLoad(result, mode, startedAt, end, connector, replays);
+  }
+
+  /** The same load, with its outcome as another source tells it. */
+  public PastLoad with(LoadResult told) {
+    return new PastLoad(told, mode, startedAt, finishedAt, connector, replays);
+  }
 
   /** Seconds per phase, in order. Unlike a profile's stages they do not overlap. */
   public Map<String, Double> phases() {

@@ -10,7 +10,18 @@ public final class Phases {
   /** Every phase, in order. */
   public static final List<String> ALL =
       List.of(
-          "publish", "wait", "delete", "write", "index", "analyze", "exchange", "commit", "other");
+          "publish",
+          "queue",
+          "retry",
+          "wait",
+          "delete",
+          "write",
+          "merge",
+          "index",
+          "analyze",
+          "exchange",
+          "commit",
+          "other");
 
   private Phases() {}
 

@@ -1,6 +1,7 @@
 /**
  * What {@code status} tells on either route: the loads that have ended, those that run, and the
- * filter that picks among them. Depends on {@code spec}, {@code result} and {@code json}.
+ * filter that picks among them. Depends on {@code db}, {@code spec}, {@code result} and {@code
+ * json}.
  */
 @NullMarked
 package io.pgchute.core.history;

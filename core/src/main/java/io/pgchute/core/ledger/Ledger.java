@@ -9,6 +9,7 @@ import io.pgchute.core.result.Problem;
 import io.pgchute.core.seal.Manifest;
 import io.pgchute.core.spec.Option;
 import java.sql.Connection;
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.Optional;
 import java.util.StringJoiner;
@@ -35,13 +36,14 @@ public final class Ledger {
       where load_id = ? and state = 'running'
       """;
   // Put together as text, since the server's JSON operators refuse what its encoding lacks.
-  private static final String FIND =
+  static final String RESULT =
       """
-      select state, table_name, rows_loaded, rows_rejected, rows_skipped, bytes, seconds,
-             format('{"files": %s, "notes": %s, "error": %s, "profile": %s}',
-                    files, notes, coalesce(error, 'null'), coalesce(profile, 'null'))
-      from pgchute.loads where load_id = ?
+      load_id, state, table_name, rows_loaded, rows_rejected, rows_skipped, bytes, seconds,
+      format('{"files": %s, "notes": %s, "error": %s, "profile": %s}',
+             files, notes, coalesce(error, 'null'), coalesce(profile, 'null')) as rest
       """;
+
+  private static final String FIND = "select " + RESULT + " from pgchute.loads where load_id = ?";
 
   private final Connection connection;
 
@@ -98,23 +100,22 @@ public final class Ledger {
 
   /** A load's outcome. One that is still running has none. */
   public Optional<LoadResult> find(UUID id) throws SQLException {
-    return Sql.first(
-        connection,
-        FIND,
-        row -> {
-          JsonObject json = JsonObject.parse(row.getString(8));
-          return LoadResult.fromJson(
-              json.put("files", json.objects("files").stream().map(f -> f.string("name")).toList())
-                  .put("loadId", id.toString())
-                  .put("state", row.getString(1))
-                  .put("table", row.getString(2))
-                  .put("rowsLoaded", row.getLong(3))
-                  .put("rowsRejected", row.getLong(4))
-                  .put("rowsSkipped", row.getLong(5))
-                  .put("bytes", row.getLong(6))
-                  .put("seconds", row.getDouble(7)));
-        },
-        id);
+    return Sql.first(connection, FIND, row -> result(row, row.getString("table_name")), id);
+  }
+
+  /** Reads the columns of {@link #RESULT}. */
+  static LoadResult result(ResultSet row, String table) throws SQLException {
+    JsonObject json = JsonObject.parse(row.getString("rest"));
+    return LoadResult.fromJson(
+        json.put("files", json.objects("files").stream().map(f -> f.string("name")).toList())
+            .put("loadId", row.getString("load_id"))
+            .put("state", row.getString("state"))
+            .put("table", table)
+            .put("rowsLoaded", row.getLong("rows_loaded"))
+            .put("rowsRejected", row.getLong("rows_rejected"))
+            .put("rowsSkipped", row.getLong("rows_skipped"))
+            .put("bytes", row.getLong("bytes"))
+            .put("seconds", row.getDouble("seconds")));
   }
 
   /** Says what a load was, in a row written by a canceller that knew only its id. */

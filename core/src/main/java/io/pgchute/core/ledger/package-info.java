@@ -1,8 +1,8 @@
 /**
  * Invariant 2, the ledger is the truth: the tables of schema {@code pgchute}, which say what became
  * of every load, which files a table holds, and how far each coordinator has come. Depends on
- * {@code connection}, {@code db}, {@code seal}, {@code input}, {@code spec}, {@code result} and
- * {@code json}.
+ * {@code connection}, {@code db}, {@code history}, {@code seal}, {@code input}, {@code spec},
+ * {@code result} and {@code json}.
  */
 @NullMarked
 package io.pgchute.core.ledger;

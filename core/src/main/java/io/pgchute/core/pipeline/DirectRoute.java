@@ -2,11 +2,14 @@ package io.pgchute.core.pipeline;
 
 import io.pgchute.core.connection.Database;
 import io.pgchute.core.connection.SqlErrors;
+import io.pgchute.core.history.LoadFilter;
+import io.pgchute.core.history.PastLoad;
 import io.pgchute.core.history.RunningLoad;
 import io.pgchute.core.ledger.Backends;
 import io.pgchute.core.ledger.Entry;
 import io.pgchute.core.ledger.Ledger;
 import io.pgchute.core.ledger.LedgerSchema;
+import io.pgchute.core.ledger.PastLoads;
 import io.pgchute.core.ledger.StoredRejects;
 import io.pgchute.core.leftover.Leftover;
 import io.pgchute.core.leftover.Leftovers;
@@ -119,6 +122,24 @@ public final class DirectRoute implements Route {
   public List<RunningLoad> running() {
     try (Connection connection = board.connect(APPLICATION)) {
       return ProgressView.read(connection);
+    } catch (SQLException e) {
+      throw SqlErrors.translate(e);
+    }
+  }
+
+  @Override
+  public List<PastLoad> history(LoadFilter filter) {
+    try (Connection connection = board.connect(APPLICATION)) {
+      return new PastLoads(connection).latest(filter);
+    } catch (SQLException e) {
+      throw SqlErrors.translate(e);
+    }
+  }
+
+  @Override
+  public List<PastLoad> historyOf(UUID loadId) {
+    try (Connection connection = board.connect(APPLICATION)) {
+      return new PastLoads(connection).of(loadId);
     } catch (SQLException e) {
       throw SqlErrors.translate(e);
     }

@@ -65,6 +65,11 @@ public interface Route extends AutoCloseable {
     return List.of();
   }
 
+  /** One load's part of the history: an entry for each connector that has ended it. */
+  default List<PastLoad> historyOf(UUID loadId) {
+    return List.of();
+  }
+
   /** The loads that are under way or wait for their turn, the earliest first. */
   default List<RunningLoad> running() {
     return List.of();

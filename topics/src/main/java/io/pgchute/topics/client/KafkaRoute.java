@@ -1,5 +1,7 @@
 package io.pgchute.topics.client;
 
+import io.pgchute.core.history.LoadFilter;
+import io.pgchute.core.history.PastLoad;
 import io.pgchute.core.reject.RejectTaker;
 import io.pgchute.core.reject.Spool;
 import io.pgchute.core.result.ErrorCode;
@@ -39,6 +41,7 @@ public final class KafkaRoute implements Route {
   private final List<String> named;
   private final Link link;
   private final Consumers consumers;
+  private final Chronicle chronicle;
 
   /**
    * It connects when first used.
@@ -61,6 +64,7 @@ public final class KafkaRoute implements Route {
     this.named = connectors.stream().distinct().toList();
     this.link = new Link(settings, awaited.stream().distinct().toList());
     this.consumers = new Consumers(settings);
+    this.chronicle = new Chronicle(settings, List.copyOf(awaited), Chronicle.REMEMBERED);
   }
 
   @Override
@@ -101,6 +105,17 @@ public final class KafkaRoute implements Route {
   public Optional<LoadResult> status(UUID loadId) {
     link.reach();
     return status(loadId, History.read(settings, loadId));
+  }
+
+  @Override
+  public List<PastLoad> history(LoadFilter filter) {
+    return chronicle.history(filter);
+  }
+
+  @Override
+  public List<PastLoad> historyOf(UUID loadId) {
+    link.reach();
+    return chronicle.historyOf(loadId);
   }
 
   @Override
@@ -158,6 +173,7 @@ public final class KafkaRoute implements Route {
   public void close() {
     link.close();
     consumers.close();
+    chronicle.close();
   }
 
   private Optional<LoadResult> status(UUID loadId, History history) {
