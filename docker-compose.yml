@@ -102,7 +102,10 @@ services:
     build:
       context: .
       target: bridge
-    command: [watch, /inbox, --kafka-config, /etc/pgchute/bridge.properties, --kafka, "kafka:19092"]
+    command: [watch, /inbox, --kafka-config, /etc/pgchute/bridge.properties, --kafka, "kafka:19092",
+              --http, "0.0.0.0:8080"]
+    ports:
+      - 127.0.0.1:8080:8080
     # It moves the files, so it runs as the owner of ./inbox.
     user: ${INBOX_OWNER:-1000:1000}
     environment:
@@ -120,7 +123,7 @@ services:
         condition: service_completed_successfully
     healthcheck:
       <<: *patience
-      # The bridge has no port. This asks whether the broker and the topics are fit for it.
+      # The image may lack an HTTP client. This asks whether the broker and the topics are fit for it.
       test: [CMD, pgchute, topics, --kafka-config, /etc/pgchute/bridge.properties, --kafka, "kafka:19092"]
     restart: unless-stopped
 

@@ -11,10 +11,15 @@ import io.pgchute.cli.process.Stop;
 import io.pgchute.core.json.JsonObject;
 import io.pgchute.core.spec.Option;
 import java.io.ByteArrayOutputStream;
+import java.io.IOException;
 import java.io.PrintStream;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -93,6 +98,7 @@ class CliTest {
           status --file=                              | --file must be a name
           replay 0b9c2f6e-5a1d-4c3b-9e7f-2d8a6b4c1e05 | Add --kafka
           serve                                       | --inbox is missing
+          watch in --http localhost                   | --http must be a port
           serve --inbox .                             | is in the inbox
           serve --inbox in --data a:b                 | Choose another --data
           serve --inbox in --tasks 0                  | --tasks must be a whole number from 1
@@ -106,6 +112,18 @@ class CliTest {
     assertThat(ran.code()).isEqualTo(ExitCode.USAGE);
     assertThat(ran.err()).contains(message).hasLineCount(1);
     assertThat(ran.out()).isEmpty();
+  }
+
+  @ParameterizedTest
+  @CsvSource({"watch %s/in", "serve --inbox %1$s/in --data %1$s/data"})
+  void busyPortIsRefusedBeforeAnythingStarts(String command, @TempDir Path dir) throws IOException {
+    try (ServerSocket taken = new ServerSocket(0, 1, InetAddress.getByName("127.0.0.1"))) {
+      Ran ran = run(command.formatted(dir) + " --http " + taken.getLocalPort());
+      assertThat(ran.code()).isEqualTo(ExitCode.USAGE);
+      assertThat(ran.err())
+          .contains("cannot listen on 127.0.0.1:" + taken.getLocalPort(), "--http");
+    }
+    assertThat(dir).isEmptyDirectory();
   }
 
   @Test

@@ -2,6 +2,7 @@ package io.pgchute.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.pgchute.cli.page.Fetched;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -30,6 +31,8 @@ class DemoIT {
       Path inbox = Path.of(demo.ready("inbox"));
       Launch.write(inbox.resolve("orders/more.csv"), "id,item\n0,mine\n");
       demo.says("more.csv: loaded 1 row");
+      assertThat(demo.out()).contains("The status page is at " + demo.ready("http"));
+      assertThat(Fetched.get(demo.ready("http") + "status.json").body()).contains("more.csv");
       Launch.write(dir.resolve("own.csv"), "id,item\n-1,direct\n");
       Launch.start(dir, "load", "own.csv", "--table", "orders", "--db", demo.ready("db")).exits(0);
 

@@ -2,6 +2,7 @@ package io.pgchute.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.pgchute.cli.page.Fetched;
 import io.pgchute.core.json.JsonObject;
 import io.pgchute.testkit.TcpProxy;
 import io.pgchute.testkit.TestDatabase;
@@ -18,11 +19,14 @@ class ServeIT extends WithTable {
   @Test
   void waitsForItsDatabaseThenServesTheFolderAndEveryKafkaCommand() throws Exception {
     try (TcpProxy proxy = outage();
-        Launch serve = serve(uriThrough(proxy), "--json")) {
+        Launch serve = serve(uriThrough(proxy), "--json", "--http", "0")) {
       serve.says("Waiting: ");
       assertThat(serve.out()).isEmpty();
       proxy.refuse(false);
       String kafka = serve.ready("kafka");
+      String page = serve.ready("http");
+      assertThat(serve.out()).endsWith(" http=" + page + "\n");
+      serve.until(() -> Fetched.get(page + "health").status() == 200);
 
       file("in/t/1.csv", "id,v\n1,a\n");
       serve.until(() -> serve.objects().size() == 1);
@@ -34,18 +38,25 @@ class ServeIT extends WithTable {
       try (Connection holder = db.connect()) {
         holder.setAutoCommit(false);
         holder.createStatement().execute("LOCK t");
-        Launch.start(dir, "cancel", leavesALoadPending(kafka), "--kafka", kafka).exits(0);
+        String pending = leavesALoadPending(kafka);
+        Launch.start(dir, "cancel", pending, "--kafka", kafka).exits(0);
       }
+
+      serve.until(() -> shown(page, "recent", "state").contains("cancelled"));
+      assertThat(shown(page, "recent", "table")).contains("public.t", "public.u");
 
       proxy.refuse(true);
       proxy.cutConnections();
       serve.until(() -> serve.err().split(":" + proxy.port(), -1).length > 2);
       Launch refused = Launch.start(dir, "load", "d.csv", "--table", "t", "--kafka", kafka);
       assertThat(refused.exits(1).err()).contains("takes no loads now", "database");
+      serve.until(() -> Fetched.get(page + "health").body().contains("takes no loads now"));
       file("in/t/2.csv", "id,v\n5,e\n");
       proxy.refuse(false);
       serve.until(() -> serve.objects().size() == 2);
       assertThat(rows()).containsExactly("1|a", "2|b", "3|c", "5|e");
+      assertThat(Fetched.get(page + "metrics").body()).contains("{state=\"committed\"} 2.0\n");
+      assertThat(Fetched.get(page + "status.json").body()).doesNotContain(db.password());
 
       assertThat(serve.terminate().exits(0).toString()).doesNotContain(db.password());
     }
@@ -68,9 +79,15 @@ class ServeIT extends WithTable {
       assertThat(Files.getPosixFilePermissions(dir.resolve("pgchute-data/kafka")))
           .allMatch(right -> right.name().startsWith("OWNER"));
       try (Launch serve = serve(other.uri(), "--start-from", "beginning")) {
-        serve.until(() -> other.rows("TABLE t").equals(List.of("1|a"))).terminate().exits(0);
+        serve.until(() -> other.rows("TABLE t").equals(List.of("1|a"))).ready("db");
+        assertThat(serve.terminate().exits(0).out()).doesNotContain("http=");
       }
     }
+  }
+
+  private static List<String> shown(String page, String list, String field) {
+    List<JsonObject> loads = Fetched.get(page + "status.json").json().objects(list);
+    return loads.stream().map(load -> load.string(field)).toList();
   }
 
   private void loadsAndReplays(String kafka) throws Exception {

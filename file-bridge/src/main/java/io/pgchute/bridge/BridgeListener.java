@@ -19,6 +19,9 @@ public interface BridgeListener {
     return Progress.Listener.NONE;
   }
 
+  /** A try at a load is over, with an outcome or without. Another shows by its progress. */
+  default void returned(UUID loadId) {}
+
   /**
    * A file and its result are in {@code _done} or {@code _failed}. A committed or duplicate result
    * that has an error means that the file changed after it was read, and is in {@code _failed}.

@@ -19,6 +19,11 @@ record CountingListener(BridgeListener next, LoadCounters counters) implements B
   }
 
   @Override
+  public void returned(UUID loadId) {
+    next.returned(loadId);
+  }
+
+  @Override
   public void finished(LoadResult result, Path movedTo) {
     counters.add(result);
     next.finished(result, movedTo);

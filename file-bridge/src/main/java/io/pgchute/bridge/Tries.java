@@ -55,6 +55,8 @@ final class Tries {
       return withdraw()
           .filter(earlier -> earlier.state() != LoadState.CANCELLED)
           .or(() -> Optional.of(without(LoadState.FAILED, e.problem())));
+    } finally {
+      listener.returned(id);
     }
   }
 

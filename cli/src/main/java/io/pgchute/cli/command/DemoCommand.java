@@ -16,6 +16,8 @@ import io.pgchute.cli.output.Shell;
 import io.pgchute.cli.output.Summary;
 import io.pgchute.cli.output.Terminal;
 import io.pgchute.cli.output.Units;
+import io.pgchute.cli.page.HttpAddress;
+import io.pgchute.cli.page.StatusPage;
 import io.pgchute.cli.process.Context;
 import io.pgchute.core.result.LoadResult;
 import io.pgchute.core.result.LoadState;
@@ -30,7 +32,8 @@ import java.util.Optional;
 
 /** {@code pgchute demo}. Each figure that it prints comes from the load's result or a query. */
 final class DemoCommand implements Command {
-  private static final Flag KEEP = Flag.toggle("keep", "Stay up for your own files, until Ctrl-C.");
+  private static final Flag KEEP =
+      Flag.toggle("keep", "Stay up for your own files, with a status page, until Ctrl-C.");
   // Small chunks, so that a small file gives every task several.
   private static final LoadSpec SAMPLE_OPTIONS = LoadSpec.EMPTY.with(Option.CHUNK_SIZE, "256KiB");
 
@@ -63,13 +66,19 @@ final class DemoCommand implements Command {
         Runnable health = running.healthCheck();
         BridgeSettings sample = folder(inbox, SAMPLE_OPTIONS, Readiness.RENAME);
         if (!show(
-            inbox, running, new Watcher(sample, route, reporter, context, health), terminal)) {
+            inbox,
+            running,
+            new Watcher(sample, route, reporter, context, health, null),
+            terminal)) {
           return ExitCode.FAILED;
         }
         if (arguments.has(KEEP)) {
           BridgeSettings own = folder(inbox, LoadSpec.EMPTY, Readiness.QUIET);
-          new Watcher(own, route, reporter, context, health)
-              .serve(() -> invite(inbox, running, terminal));
+          try (StatusPage page =
+              new StatusPage(HttpAddress.ANY_LOOPBACK_PORT, inbox, terminal.secrets())) {
+            new Watcher(own, route, reporter, context, health, page)
+                .serve(() -> invite(inbox, running, page, terminal));
+          }
         }
         return ExitCode.OK;
       }
@@ -106,10 +115,12 @@ final class DemoCommand implements Command {
     return true;
   }
 
-  private static void invite(Path inbox, LocalStack.Running running, Terminal terminal) {
+  private static void invite(
+      Path inbox, LocalStack.Running running, StatusPage page, Terminal terminal) {
     terminal.answer("\nDrop files into " + inbox + "/<table>/, and press Ctrl-C to end the demo.");
     terminal.answer("To create tables and see rows: psql " + Shell.word(running.db()));
-    terminal.answer(ServeCommand.readyLine(inbox, running));
+    terminal.answer(PageFlags.announcement(page));
+    terminal.answer(ServeCommand.readyLine(inbox, running, page));
   }
 
   private static StackSettings settings(Path data) {

@@ -12,11 +12,13 @@ import io.pgchute.cli.local.StackSettings;
 import io.pgchute.cli.output.ExitCode;
 import io.pgchute.cli.output.Reporter;
 import io.pgchute.cli.output.Shell;
+import io.pgchute.cli.page.StatusPage;
 import io.pgchute.cli.process.Context;
 import io.pgchute.core.route.Route;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** {@code pgchute serve}. */
 final class ServeCommand implements Command {
@@ -51,6 +53,7 @@ final class ServeCommand implements Command {
         List.of(
             Section.of("Stack", INBOX, DB, DATA, KAFKA_PORT, Destination.PREFIX, TASKS, START_FROM),
             BridgeFlags.SECTION,
+            PageFlags.SECTION,
             OutputFlags.SECTION,
             BridgeFlags.DEFAULTS));
   }
@@ -63,7 +66,9 @@ final class ServeCommand implements Command {
             .orElseThrow(() -> Arguments.usage("--inbox is missing. See pgchute serve --help."));
     BridgeSettings folder = BridgeFlags.read(inbox, arguments);
     boolean once = arguments.has(BridgeFlags.ONCE);
-    try (LocalStack stack = new LocalStack(settings(inbox, arguments), context)) {
+    StackSettings settings = settings(inbox, arguments);
+    try (StatusPage page = PageFlags.open(inbox, arguments, context.terminal());
+        LocalStack stack = new LocalStack(settings, context)) {
       Optional<LocalStack.Running> started = stack.start();
       if (started.isEmpty()) {
         return once ? ExitCode.FAILED : ExitCode.OK;
@@ -71,19 +76,21 @@ final class ServeCommand implements Command {
       LocalStack.Running running = started.get();
       try (Reporter reporter = OutputFlags.reporter(arguments, context);
           Route route = running.topics().open()) {
-        Watcher watcher = new Watcher(folder, route, reporter, context, running.healthCheck());
+        Watcher watcher =
+            new Watcher(folder, route, reporter, context, running.healthCheck(), page);
         if (once) {
           return watcher.once(running.topics()::statusCommand);
         }
-        watcher.serve(() -> context.terminal().answer(readyLine(inbox, running)));
+        watcher.serve(() -> context.terminal().answer(readyLine(inbox, running, page)));
         return ExitCode.OK;
       }
     }
   }
 
-  static String readyLine(Path inbox, LocalStack.Running running) {
-    return "ready inbox=%s kafka=%s db=%s"
-        .formatted(Shell.word(inbox.toString()), running.broker(), Shell.word(running.db()));
+  static String readyLine(Path inbox, LocalStack.Running running, @Nullable StatusPage page) {
+    String http = page == null ? "" : " http=" + Shell.word(page.url());
+    return "ready inbox=%s kafka=%s db=%s%s"
+        .formatted(Shell.word(inbox.toString()), running.broker(), Shell.word(running.db()), http);
   }
 
   private static StackSettings settings(Path inbox, Arguments arguments) {

@@ -6,6 +6,7 @@ import io.pgchute.cli.args.Syntax;
 import io.pgchute.cli.destination.Destination;
 import io.pgchute.cli.output.ExitCode;
 import io.pgchute.cli.output.Reporter;
+import io.pgchute.cli.page.StatusPage;
 import io.pgchute.cli.process.Context;
 import io.pgchute.core.route.Route;
 import java.time.Duration;
@@ -23,7 +24,11 @@ final class WatchCommand implements Command {
         DIR/orders/any.csv and DIR/orders.csv both go to the table orders.""",
         "pgchute watch inbox --kafka localhost:9092",
         List.of(
-            Destination.SECTION, BridgeFlags.SECTION, OutputFlags.SECTION, BridgeFlags.DEFAULTS));
+            Destination.SECTION,
+            BridgeFlags.SECTION,
+            PageFlags.SECTION,
+            OutputFlags.SECTION,
+            BridgeFlags.DEFAULTS));
   }
 
   @Override
@@ -32,9 +37,10 @@ final class WatchCommand implements Command {
         BridgeFlags.read(Arguments.path(arguments.operands().get(0)), arguments);
     Destination destination = Destination.of(arguments, context.environment());
     context.stop().withoutInterrupts(Duration.ofSeconds(30));
-    try (Reporter reporter = OutputFlags.reporter(arguments, context);
+    try (StatusPage page = PageFlags.open(settings.inbox(), arguments, context.terminal());
+        Reporter reporter = OutputFlags.reporter(arguments, context);
         Route route = destination.open()) {
-      Watcher watcher = new Watcher(settings, route, reporter, context, () -> {});
+      Watcher watcher = new Watcher(settings, route, reporter, context, () -> {}, page);
       if (arguments.has(BridgeFlags.ONCE)) {
         return watcher.once(destination::statusCommand);
       }

@@ -4,8 +4,11 @@ import io.pgchute.bridge.BridgeListener;
 import io.pgchute.bridge.BridgeSettings;
 import io.pgchute.bridge.FileBridge;
 import io.pgchute.cli.output.ExitCode;
+import io.pgchute.cli.output.Faults;
 import io.pgchute.cli.output.Reporter;
 import io.pgchute.cli.output.Summary;
+import io.pgchute.cli.page.StatusPage;
+import io.pgchute.cli.page.Subject;
 import io.pgchute.cli.process.Background;
 import io.pgchute.cli.process.Context;
 import io.pgchute.core.result.LoadResult;
@@ -21,6 +24,7 @@ import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** Runs a file bridge until it is done or a signal comes, and reports what it does. */
 final class Watcher {
@@ -31,6 +35,7 @@ final class Watcher {
   private final Reporter reporter;
   private final Context context;
   private final Runnable healthCheck;
+  private final @Nullable StatusPage page;
 
   /**
    * Prepares a bridge. The command's thread must take no interrupts while it runs.
@@ -42,18 +47,21 @@ final class Watcher {
       Route route,
       Reporter reporter,
       Context context,
-      Runnable healthCheck) {
+      Runnable healthCheck,
+      @Nullable StatusPage page) {
     this.settings = settings;
     this.route = route;
     this.reporter = reporter;
     this.context = context;
     this.healthCheck = healthCheck;
+    this.page = page;
   }
 
   /** Serves until a signal comes. */
   void serve(Runnable onWatching) throws InterruptedException {
     try (FileBridge bridge = new FileBridge(settings, route, new Listener(onWatching, id -> {}))) {
       await(
+          bridge,
           Background.start(
               "bridge",
               () -> {
@@ -69,7 +77,8 @@ final class Watcher {
     Set<UUID> filed = ConcurrentHashMap.newKeySet();
     Listener listener = new Listener(() -> {}, filed::add);
     try (FileBridge bridge = new FileBridge(settings, route, listener)) {
-      Optional<List<LoadResult>> results = await(Background.start("bridge", bridge::runOnce));
+      Optional<List<LoadResult>> results =
+          await(bridge, Background.start("bridge", bridge::runOnce));
       for (LoadResult result : results.orElse(List.of())) {
         if (!filed.contains(result.loadId())) {
           reporter.finished(result, Summary.of(result, statusCommand));
@@ -98,6 +107,24 @@ final class Watcher {
     return failed ? ExitCode.FAILED : ExitCode.of(result);
   }
 
+  /** Waits for the work's end, and meanwhile has the page show the bridge. */
+  private Optional<List<LoadResult>> await(FileBridge bridge, Background<List<LoadResult>> work)
+      throws InterruptedException {
+    if (page == null) {
+      return await(work);
+    }
+    page.show(new Subject(route, bridge::state, bridge.counters()));
+    String ending = "The folder is no longer watched.";
+    try {
+      return await(work);
+    } catch (RuntimeException e) {
+      ending = Faults.explain(e).message();
+      throw e;
+    } finally {
+      page.stopping(ending);
+    }
+  }
+
   private Optional<List<LoadResult>> await(Background<List<LoadResult>> bridge)
       throws InterruptedException {
     while (!context.stop().isRequested()) {
@@ -113,6 +140,7 @@ final class Watcher {
   private final class Listener implements BridgeListener {
     private final Runnable onWatching;
     private final Consumer<UUID> onFiled;
+    private final BridgeListener shown = page == null ? new BridgeListener() {} : page.listener();
 
     Listener(Runnable onWatching, Consumer<UUID> onFiled) {
       this.onFiled = onFiled;
@@ -126,12 +154,22 @@ final class Watcher {
 
     @Override
     public Progress.Listener started(UUID loadId, String file, String table) {
-      return step -> reporter.progress(loadId, file, step);
+      Progress.Listener bar = shown.started(loadId, file, table);
+      return step -> {
+        bar.update(step);
+        reporter.progress(loadId, file, step);
+      };
+    }
+
+    @Override
+    public void returned(UUID loadId) {
+      shown.returned(loadId);
     }
 
     @Override
     public void finished(LoadResult result, Path movedTo) {
       onFiled.accept(result.loadId());
+      shown.finished(result, movedTo);
       String where = result.error() == null ? "" : " The file is now " + movedTo + ".";
       where +=
           result.rows().rejected() == 0 ? "" : " Its rejects are in " + movedTo.getParent() + ".";
@@ -140,6 +178,7 @@ final class Watcher {
 
     @Override
     public void notice(String line) {
+      shown.notice(line);
       context.terminal().say(line);
     }
   }

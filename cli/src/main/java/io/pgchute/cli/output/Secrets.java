@@ -42,7 +42,7 @@ public final class Secrets {
     return hidden;
   }
 
-  String hideInJson(String json) {
+  public String hideInJson(String json) {
     String hidden = json;
     for (Found secret : found) {
       hidden = hidden.replace(escaped(secret.text()), escaped(secret.masked()));

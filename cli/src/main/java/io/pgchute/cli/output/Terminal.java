@@ -49,6 +49,11 @@ public final class Terminal {
     text.lines().forEach(line -> say(line.replace("\t", "    ")));
   }
 
+  /** For whatever else shows text to the user. */
+  public Secrets secrets() {
+    return secrets;
+  }
+
   boolean isInteractive() {
     return interactive;
   }

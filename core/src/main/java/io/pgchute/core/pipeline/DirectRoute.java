@@ -70,6 +70,17 @@ public final class DirectRoute implements Route {
   }
 
   @Override
+  public void probe() {
+    try (Connection connection = board.connect(APPLICATION)) {
+      if (needsLedger && LedgerSchema.exists(connection)) {
+        LedgerSchema.require(connection);
+      }
+    } catch (SQLException e) {
+      throw SqlErrors.translate(e);
+    }
+  }
+
+  @Override
   public LoadResult load(Load load, Progress.Listener progress) throws InterruptedException {
     DirectLoad direct = new DirectLoad(board, load, needsLedger, progress);
     try {

@@ -24,6 +24,11 @@ public interface Route extends AutoCloseable {
   /** Fails quickly unless loads could be taken now. The direct route also resolves leftovers. */
   void check();
 
+  /** As {@link #check}, for a monitor that asks often: it resolves nothing. */
+  default void probe() {
+    check();
+  }
+
   /**
    * Runs a load and waits for its outcome. Bad data, a missing table and the like give a {@code
    * FAILED} result, which is final for that id. Running an id again gives its first outcome.

@@ -73,6 +73,13 @@ public final class KafkaRoute implements Route {
     link.tail().checkHealth(link.connectors());
   }
 
+  /** A broker that is gone is waited for outside the link's lock, which loads and closing need. */
+  @Override
+  public void probe() {
+    link.reach();
+    link.tail().checkHealth(link.connectors());
+  }
+
   @Override
   public LoadResult load(Load load, Progress.Listener progress) throws InterruptedException {
     long started = System.nanoTime();

@@ -1,0 +1,10 @@
+/**
+ * The status page of a watched folder, with {@code /health} and {@code /metrics}. Its HTML, styles
+ * and scripts are this package's resources. Depends on {@code output}, {@code process}, {@code
+ * bridge}, {@code route}, {@code history}, {@code progress}, {@code metrics}, {@code result} and
+ * {@code json}.
+ */
+@NullMarked
+package io.pgchute.cli.page;
+
+import org.jspecify.annotations.NullMarked;
