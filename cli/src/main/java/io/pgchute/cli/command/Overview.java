@@ -23,7 +23,7 @@ record Overview(
   static Overview of(Route route, LoadFilter filter) {
     // Asked first, so that a load that ends between the two questions is not missed by both.
     List<RunningLoad> running =
-        filter.admits(LoadState.PENDING) ? route.running() : List.<RunningLoad>of();
+        filter.admits(LoadState.PENDING) ? StatusWatch.visible(route) : List.<RunningLoad>of();
     int limit = filter.limit();
     List<PastLoad> past =
         route.history(limit == LoadFilter.NO_LIMIT ? filter : filter.withLimit(limit + 1));

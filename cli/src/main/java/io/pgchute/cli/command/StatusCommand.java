@@ -6,6 +6,7 @@ import io.pgchute.cli.args.Section;
 import io.pgchute.cli.args.Syntax;
 import io.pgchute.cli.destination.Destination;
 import io.pgchute.cli.output.ExitCode;
+import io.pgchute.cli.output.LiveDisplay;
 import io.pgchute.cli.output.LoadTable;
 import io.pgchute.cli.output.RejectPlace;
 import io.pgchute.cli.output.Summary;
@@ -13,6 +14,7 @@ import io.pgchute.cli.process.Background;
 import io.pgchute.cli.process.Context;
 import io.pgchute.core.history.LoadFilter;
 import io.pgchute.core.history.PastLoad;
+import io.pgchute.core.history.RunningLoad;
 import io.pgchute.core.json.JsonObject;
 import io.pgchute.core.leftover.Leftover;
 import io.pgchute.core.result.ErrorCode;
@@ -52,7 +54,7 @@ final class StatusCommand implements Command {
             Destination.SECTION,
             new Section("Filters", FILTERS, true),
             Section.of("Bad rows", REJECTS),
-            Section.of("Output", OutputFlags.JSON, OutputFlags.PROFILE)));
+            Section.of("Output", StatusWatch.WATCH, OutputFlags.JSON, OutputFlags.PROFILE)));
   }
 
   @Override
@@ -66,25 +68,33 @@ final class StatusCommand implements Command {
     RejectReport rejects = new RejectReport(arguments, List.of(), destination, context);
     Optional<LoadResult> found;
     Optional<PastLoad> past;
+    Optional<RunningLoad> progress;
     List<Leftover> left;
     List<RejectPlace> places = List.of();
     try (Route route = destination.open()) {
+      if (arguments.has(StatusWatch.WATCH) && !watch(route, arguments, context).follow(id)) {
+        return ExitCode.PENDING;
+      }
       found = Background.start("status", () -> route.status(id)).await();
+      progress = found.isEmpty() ? Optional.empty() : progress(route, found.get());
       past = found.isEmpty() ? Optional.empty() : past(route, found.get());
       left = leftovers(route).stream().filter(one -> one.run().loadId().equals(id)).toList();
       if (found.isPresent() && rejects.namesAFile()) {
         places = rejects.deliver(route, found.get(), LoadSpec.EMPTY);
       }
     }
-    LoadResult result = found.orElseThrow(() -> unknown(id, destination, left));
+    LoadResult known = found.orElseThrow(() -> unknown(id, destination, left));
+    LoadResult result = progress.map(load -> named(known, load)).orElse(known);
     boolean withProfile = arguments.has(OutputFlags.PROFILE);
     if (arguments.has(OutputFlags.JSON)) {
       JsonObject told =
           past.map(load -> load.toJson(withProfile)).orElse(result.toJson(withProfile));
+      progress.ifPresent(load -> told.put("progress", load.toJson()));
       JsonObject json = RejectPlace.addTo(told, places);
       context.terminal().answer(left.isEmpty() ? json : withLeftovers(json, left));
     } else {
       Summary.details(result, false).forEach(context.terminal()::answer);
+      progress.ifPresent(load -> LiveDisplay.details(load).forEach(context.terminal()::answer));
       past.ifPresent(load -> LoadTable.local().details(load).forEach(context.terminal()::answer));
       if (withProfile) {
         Summary.profile(result.profile()).stream()
@@ -103,6 +113,10 @@ final class StatusCommand implements Command {
     LoadFilter filter = filter(arguments);
     Overview overview;
     try (Route route = Destination.of(arguments, context.environment()).open()) {
+      if (arguments.has(StatusWatch.WATCH)) {
+        watch(route, arguments, context).follow(filter);
+        return ExitCode.OK;
+      }
       overview = Background.start("status", () -> Overview.of(route, filter)).await();
     }
     boolean withProfile = arguments.has(OutputFlags.PROFILE);
@@ -112,6 +126,27 @@ final class StatusCommand implements Command {
       context.terminal().answer(String.join("\n", overview.lines(withProfile)));
     }
     return ExitCode.OK;
+  }
+
+  private static StatusWatch watch(Route route, Arguments arguments, Context context) {
+    return new StatusWatch(route, context, arguments.has(OutputFlags.JSON));
+  }
+
+  private static Optional<RunningLoad> progress(Route route, LoadResult result)
+      throws InterruptedException {
+    return result.state() == LoadState.PENDING
+        ? Background.start("progress", () -> StatusWatch.progressOf(route, result.loadId()))
+            .await()
+            .stream()
+            .findFirst()
+        : Optional.empty();
+  }
+
+  /** The ledger has no row of a running load, so only its progress names its table and files. */
+  private static LoadResult named(LoadResult pending, RunningLoad load) {
+    return pending.table().isEmpty()
+        ? LoadResult.without(pending.loadId(), pending.state(), load.table(), load.files(), null)
+        : pending;
   }
 
   private static LoadFilter filter(Arguments arguments) {

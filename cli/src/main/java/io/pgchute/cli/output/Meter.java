@@ -1,55 +1,60 @@
 package io.pgchute.cli.output;
 
+import io.pgchute.core.history.RunningLoad;
+import io.pgchute.core.progress.Pace;
 import io.pgchute.core.result.Progress;
-import io.pgchute.core.result.Progress.Phase;
-import java.util.Locale;
 
 /**
- * One load's latest progress, and the point in the same phase from which its rate is measured.
+ * One load's latest progress, and its words.
  *
- * @param since when that phase, or that reason for waiting, was first seen, in nanoseconds
- * @param bytesThen the bytes that had passed by then
+ * @param since when its phase, or its reason for waiting, was first seen, in nanoseconds
  */
-record Meter(Progress progress, long since, long bytesThen) {
+record Meter(Pace pace, long since) {
   private static final int BAR_WIDTH = 16;
 
   static Meter start(Progress progress, long now) {
-    return new Meter(progress, now, progress.bytes());
+    return new Meter(Pace.start(progress, now), now);
   }
 
   Meter next(Progress latest, long now) {
     boolean goesOn =
-        latest.phase() == progress.phase()
-            && latest.detail().equals(progress.detail())
-            && latest.bytes() >= progress.bytes();
-    return goesOn ? new Meter(latest, since, bytesThen) : start(latest, now);
+        latest.label().equals(progress().label()) && latest.detail().equals(progress().detail());
+    return new Meter(pace.next(latest, now), goesOn ? since : now);
+  }
+
+  Progress progress() {
+    return pace.progress();
   }
 
   boolean isWaiting() {
-    return progress.phase() == Phase.WAITING;
+    return progress().phase() == Progress.Phase.WAITING;
   }
 
   String describe(long now, boolean withBar) {
-    StringBuilder line = new StringBuilder(progress.phase().label());
-    if (isWaiting() || progress.phase() == Phase.COMMITTING) {
-      return progress.detail().isEmpty() ? line.toString() : line + ": " + progress.detail();
+    return describe(progress().label(), progress().detail(), pace.gauge(now, 0), withBar);
+  }
+
+  static String describe(String phase, String detail, RunningLoad.Gauge gauge, boolean withBar) {
+    Double percent = gauge.percent();
+    Double rate = gauge.bytesPerSecond();
+    Double left = gauge.etaSeconds();
+    if (phase.equals(Progress.Phase.WAITING.label()) || (percent == null && rate == null)) {
+      return detail.isEmpty() ? phase : phase + ": " + detail;
     }
-    long total = progress.totalBytes();
-    if (total > 0) {
-      double done = Math.min(1, (double) progress.bytes() / total);
-      int filled = (int) (done * BAR_WIDTH);
+    StringBuilder line = new StringBuilder(phase);
+    if (percent != null) {
+      int filled = Math.max(0, Math.min(BAR_WIDTH, (int) (percent * BAR_WIDTH / 100)));
       line.append(withBar ? " [" + "#".repeat(filled) + "-".repeat(BAR_WIDTH - filled) + "]" : "");
-      line.append(String.format(Locale.ROOT, " %d%%", (int) (done * 100)));
+      line.append(' ').append(percent.intValue()).append('%');
     } else {
-      line.append(' ').append(Units.bytes((double) progress.bytes()));
+      line.append(' ').append(Units.bytes((double) gauge.bytes()));
     }
-    if (progress.bytes() > bytesThen && now > since) {
-      double rate = (progress.bytes() - bytesThen) * 1e9 / (now - since);
+    line.append(detail.isEmpty() ? "" : ", " + detail);
+    if (rate != null && rate > 0) {
       line.append(", ").append(Units.bytes(rate)).append("/s");
-      if (total > progress.bytes()) {
-        long left = (long) Math.ceil((total - progress.bytes()) / rate);
-        line.append(", ETA ").append(Units.clock(left));
-      }
+    }
+    if (left != null && left > 0) {
+      line.append(", ETA ").append(Units.clock((long) Math.ceil(left)));
     }
     return line.toString();
   }

@@ -3,16 +3,22 @@ package io.pgchute.cli.output;
 import io.pgchute.core.json.JsonObject;
 import io.pgchute.core.result.Text;
 import java.io.PrintStream;
+import java.util.List;
+import java.util.stream.Collectors;
 
 /** The two output streams: answers on stdout, and everything said about the work on stderr. */
 public final class Terminal {
   private static final String ERASE_LINE = "\r\u001b[K";
 
+  private static final String UP = "\u001b[A";
+  private static final String NO_WRAP = "\u001b[?7l";
+  private static final String WRAP = "\u001b[?7h";
+
   private final PrintStream out;
   private final PrintStream err;
   private final boolean interactive;
   private final Secrets secrets;
-  private boolean barShown;
+  private int barsShown;
 
   /**
    * Joins the streams.
@@ -61,14 +67,29 @@ public final class Terminal {
   synchronized void drawBar(String line) {
     err.print(ERASE_LINE + Text.printable(line));
     err.flush();
-    barShown = true;
+    barsShown = 1;
+  }
+
+  /** Draws lines that the next output replaces. Wrapping is off, for characters of double width. */
+  synchronized void drawBars(List<String> lines) {
+    String text =
+        lines.stream()
+            .map(line -> Text.printable(secrets.hide(line)))
+            .collect(Collectors.joining("\n"));
+    err.print(erasure() + NO_WRAP + text + WRAP);
+    err.flush();
+    barsShown = lines.size();
+  }
+
+  private String erasure() {
+    return barsShown == 0 ? "" : ERASE_LINE + (UP + ERASE_LINE).repeat(barsShown - 1);
   }
 
   synchronized void eraseBar() {
-    if (barShown) {
-      err.print(ERASE_LINE);
+    if (barsShown > 0) {
+      err.print(erasure());
       err.flush();
-      barShown = false;
+      barsShown = 0;
     }
   }
 }

@@ -1,6 +1,6 @@
 /**
  * What the user sees: messages, progress, results, reject files and exit codes. Depends on {@code
- * reject}, {@code history}, {@code spec}, {@code result} and {@code json}.
+ * reject}, {@code progress}, {@code spec}, {@code result} and {@code json}.
  */
 @NullMarked
 package io.pgchute.cli.output;

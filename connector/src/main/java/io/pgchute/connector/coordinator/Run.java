@@ -9,12 +9,12 @@ import io.pgchute.core.ledger.Lease;
 import io.pgchute.core.ledger.StoredRejects;
 import io.pgchute.core.pipeline.LoadRun;
 import io.pgchute.core.pipeline.RunRules;
+import io.pgchute.core.progress.Tracker;
 import io.pgchute.core.result.ErrorCode;
 import io.pgchute.core.result.LoadException;
 import io.pgchute.core.result.LoadResult;
 import io.pgchute.core.result.LoadState;
 import io.pgchute.core.result.Problem;
-import io.pgchute.core.result.Progress;
 import io.pgchute.core.write.Outcomes;
 import io.pgchute.topics.message.Control;
 import io.pgchute.topics.protocol.Work;
@@ -56,10 +56,12 @@ final class Run {
   private final String connector;
   private final int lockedTries;
   private final Sessions sessions;
+  private final Tracker tracker;
   private final CountDownLatch stopped = new CountDownLatch(1);
   private volatile @Nullable TopicFeed feed;
 
-  Run(Shared shared, Work work, Lease lease, int lockedTries) {
+  Run(Shared shared, Work work, Lease lease, Lineup lineup, int lockedTries) {
+    this.tracker = lineup.trackerOf(work.message());
     this.shared = shared;
     this.work = work;
     this.loadId = work.message().loadId();
@@ -67,9 +69,7 @@ final class Run {
     this.lockedTries = lockedTries;
     this.sessions =
         new Sessions(
-            shared.settings().database(),
-            Backends.nameFor(lease.owner(), loadId),
-            lease::checkDatabase);
+            lineup::connect, Backends.nameFor(lease.owner(), loadId), lease::checkDatabase);
   }
 
   End perform() {
@@ -112,7 +112,7 @@ final class Run {
     }
     if (stopped.getCount() > 0) {
       shared.monitor().retrying(loadId, why);
-      shared.status().progress(loadId, Progress.waiting("another try: " + why.message()));
+      tracker.queue("another try: " + why.message(), Lineup.bytesOf(work.message()));
     }
     boolean stoppedMeanwhile = stopped.await(PAUSE_MILLIS, TimeUnit.MILLISECONDS);
     return why.code() == ErrorCode.LOCKED && !stoppedMeanwhile ? End.LOCKED : End.UNDECIDED;
@@ -151,8 +151,7 @@ final class Run {
             lockedTries < LOCK_RETRIES ? Set.of(ErrorCode.LOCKED) : Set.of());
     try (TopicFeed topics = new TopicFeed(shared.consumers(), connector, seal, shared.patience())) {
       feed = topics;
-      LoadRun run =
-          new LoadRun(entry, topics, sessions, rules, now -> shared.status().progress(loadId, now));
+      LoadRun run = new LoadRun(entry, topics, sessions, rules, tracker);
       try {
         return run.run();
       } finally {

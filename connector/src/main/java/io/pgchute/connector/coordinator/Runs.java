@@ -43,9 +43,9 @@ final class Runs implements AutoCloseable {
     return lockedTries.containsKey(work.message().loadId());
   }
 
-  void start(Work work, Lease lease) {
+  void start(Work work, Lease lease, Lineup lineup) {
     UUID loadId = work.message().loadId();
-    Run run = new Run(shared, work, lease, lockedTries.computeIfAbsent(loadId, id -> 0));
+    Run run = new Run(shared, work, lease, lineup, lockedTries.computeIfAbsent(loadId, id -> 0));
     running.put(loadId, run);
     if (stopped) {
       run.stop();
@@ -54,12 +54,13 @@ final class Runs implements AutoCloseable {
   }
 
   /** Tells the queue of the runs that have ended. */
-  void collect(LoadQueue queue) {
+  void collect(LoadQueue queue, Lineup lineup) {
     for (Ended one = ended.poll(); one != null; one = ended.poll()) {
       running.remove(one.loadId());
       if (one.end() == Run.End.SETTLED) {
         lockedTries.remove(one.loadId());
         queue.settled(one.loadId());
+        lineup.settled(one.loadId());
       } else {
         lockedTries.merge(one.loadId(), one.end() == Run.End.LOCKED ? 1 : 0, Integer::sum);
         queue.stopped(one.loadId());

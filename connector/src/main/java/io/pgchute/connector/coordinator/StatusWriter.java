@@ -1,21 +1,27 @@
 package io.pgchute.connector.coordinator;
 
+import io.pgchute.core.history.RunningLoad;
+import io.pgchute.core.progress.Changes;
+import io.pgchute.core.progress.Tracker;
 import io.pgchute.core.result.LoadResult;
 import io.pgchute.core.result.Problem;
 import io.pgchute.core.result.Progress;
 import io.pgchute.topics.Clients;
 import io.pgchute.topics.KafkaErrors;
 import io.pgchute.topics.KafkaSettings;
+import io.pgchute.topics.message.Figures;
 import io.pgchute.topics.message.Status;
 import java.nio.ByteBuffer;
-import java.util.Map;
+import java.time.Instant;
+import java.util.HashSet;
+import java.util.List;
 import java.util.Set;
 import java.util.UUID;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.clients.producer.RecordMetadata;
@@ -36,8 +42,9 @@ final class StatusWriter implements AutoCloseable {
   private final Producer<byte[], byte[]> producer;
   private final ScheduledExecutorService hints =
       Executors.newSingleThreadScheduledExecutor(work -> Threads.daemon("status", work));
-  private final Map<UUID, Progress> unsent = new ConcurrentHashMap<>();
-  private final Set<UUID> announced = ConcurrentHashMap.newKeySet();
+  private final Changes changes = new Changes();
+  private final Set<UUID> announced = new HashSet<>();
+  private volatile Supplier<List<Tracker>> shown = List::of;
   private volatile @Nullable Problem problem;
 
   StatusWriter(KafkaSettings settings, String connector) {
@@ -53,10 +60,8 @@ final class StatusWriter implements AutoCloseable {
 
   /** Returns once the broker has it, which is what settles a load. */
   void outcome(LoadResult result) throws InterruptedException {
-    UUID loadId = result.loadId();
-    unsent.remove(loadId);
+
     deliver(new Status.Outcome(connector, result));
-    hints.execute(() -> forgetProgress(loadId));
   }
 
   /** Returns once the broker has this part, so that no outcome is seen ahead of its rejects. */
@@ -64,8 +69,9 @@ final class StatusWriter implements AutoCloseable {
     deliver(new Status.Rejects(connector, loadId, part, parts, ByteBuffer.wrap(log)));
   }
 
-  void progress(UUID loadId, Progress progress) {
-    unsent.put(loadId, progress);
+  /** From now on it publishes the progress of these loads. */
+  void follow(Supplier<List<Tracker>> loads) {
+    shown = loads;
   }
 
   /** Says why the connector takes no loads, or with null that it does. */
@@ -86,6 +92,9 @@ final class StatusWriter implements AutoCloseable {
 
   @Override
   public void close() {
+    if (!hints.isShutdown()) {
+      hints.execute(this::sendProgress);
+    }
     hints.shutdown();
     boolean interrupted = Thread.interrupted();
     try {
@@ -108,19 +117,29 @@ final class StatusWriter implements AutoCloseable {
   }
 
   private void sendProgress() {
-    for (UUID loadId : Set.copyOf(unsent.keySet())) {
-      Progress progress = unsent.remove(loadId);
-      if (progress != null) {
-        announced.add(loadId);
-        hint(new Status.Running(connector, loadId, progress));
-      }
+    List<Tracker> loads = shown.get();
+    Set<UUID> gone = new HashSet<>(announced);
+    loads.forEach(load -> gone.remove(load.loadId()));
+    gone.forEach(this::forgetProgress);
+    for (Changes.Change change : changes.among(loads, false)) {
+      RunningLoad load = change.reading().load();
+      announced.add(load.loadId());
+      hint(
+          new Status.Running(
+              connector,
+              load.loadId(),
+              change.reading().progress(),
+              Figures.of(load, Instant.now())));
     }
   }
 
   private void forgetProgress(UUID loadId) {
-    if (announced.remove(loadId)) {
-      byte[] key = new Status.Running(connector, loadId, Progress.waiting("")).key();
+    announced.remove(loadId);
+    byte[] key = new Status.Running(connector, loadId, Progress.waiting("")).key();
+    try {
       producer.send(new ProducerRecord<>(settings.statusTopic(), 0, key, null));
+    } catch (KafkaException e) {
+      // Readers pass over the progress of a load that has an outcome.
     }
   }
 

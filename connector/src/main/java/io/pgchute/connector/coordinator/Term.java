@@ -71,18 +71,21 @@ final class Term implements AutoCloseable {
     lease.endOlderSessions();
     sweep(control);
     LoadQueue queue = catchUp(lease.settledOffset());
-    try (TopicWatch topics = TopicWatch.start(settings, topic)) {
+    try (TopicWatch topics = TopicWatch.start(settings, topic);
+        Lineup lineup = new Lineup(settings, lease)) {
+      status.follow(lineup::loads);
       status.health(null);
       onReady.run();
-      startLoads(control, lease, queue, topics);
+      startLoads(control, lease, queue, topics, lineup);
     }
   }
 
-  private void startLoads(Connection control, Lease lease, LoadQueue queue, TopicWatch topics)
+  private void startLoads(
+      Connection control, Lease lease, LoadQueue queue, TopicWatch topics, Lineup lineup)
       throws SQLException, InterruptedException {
     while (!stopped) {
       topics.check();
-      runs.collect(queue);
+      runs.collect(queue, lineup);
       List<Work> ready = queue.start();
       if (!holds(control, lease, queue.settledOffset(), !ready.isEmpty())) {
         return;
@@ -92,8 +95,9 @@ final class Term implements AutoCloseable {
           // The server may not have noticed that the last try's connection broke.
           Backends.end(control, work.message().loadId());
         }
-        runs.start(work, lease);
+        runs.start(work, lease, lineup);
       }
+      lineup.showQueued(queue);
       follow(control, queue);
     }
   }

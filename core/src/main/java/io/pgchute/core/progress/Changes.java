@@ -3,6 +3,7 @@ package io.pgchute.core.progress;
 import io.pgchute.core.history.RunningLoad;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -11,8 +12,8 @@ import java.util.UUID;
 import java.util.concurrent.TimeUnit;
 
 /**
- * Picks the readings that are worth writing. Queued loads stand still, so it takes one repeated
- * reading, and not all of them, to show that their writer lives. For one thread.
+ * Picks the readings that are worth writing. Queued loads stand still, so only the stalest reading
+ * is repeated to show that their writer lives. For one thread.
  */
 public final class Changes {
   private static final long HEARTBEAT = TimeUnit.SECONDS.toNanos(3);
@@ -29,12 +30,20 @@ public final class Changes {
   public record Change(UUID key, Tracker.Reading reading) {}
 
   private final Map<Tracker, Sent> sent = new HashMap<>();
-  private long lastNanos = System.nanoTime();
+  private long beatAt = System.nanoTime();
 
   /** What has changed since the last call, or everything. */
   public List<Change> among(List<Tracker> loads, boolean everything) {
     long now = System.nanoTime();
     sent.keySet().retainAll(Set.copyOf(loads));
+    Sent repeated = null;
+    if (now - beatAt > HEARTBEAT) {
+      beatAt = now;
+      repeated =
+          sent.values().stream()
+              .min(Comparator.comparingLong(one -> one.nanos() - now))
+              .orElse(null);
+    }
     List<Change> changes = new ArrayList<>();
     for (Tracker load : loads) {
       Tracker.Reading reading = load.read();
@@ -42,14 +51,13 @@ public final class Changes {
       long pause = Math.min(HEARTBEAT, load.ageNanos() / AGE_PER_WRITE);
       if (last == null
           || everything
-          || now - lastNanos > HEARTBEAT
+          || last.equals(repeated)
           || !state(last.load()).equals(state(reading.load()))
           || (now - last.nanos() >= pause
               && !figures(last.load()).equals(figures(reading.load())))) {
         UUID key = last == null ? UUID.randomUUID() : last.key();
         sent.put(load, new Sent(key, reading.load(), now));
         changes.add(new Change(key, reading));
-        lastNanos = now;
       }
     }
     return changes;

@@ -2,6 +2,7 @@ package io.pgchute.topics.client;
 
 import io.pgchute.core.history.LoadFilter;
 import io.pgchute.core.history.PastLoad;
+import io.pgchute.core.history.RunningLoad;
 import io.pgchute.core.reject.RejectTaker;
 import io.pgchute.core.reject.Spool;
 import io.pgchute.core.result.ErrorCode;
@@ -23,6 +24,7 @@ import io.pgchute.topics.message.Request;
 import io.pgchute.topics.read.Consumers;
 import java.io.IOException;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -123,6 +125,11 @@ public final class KafkaRoute implements Route {
   public List<PastLoad> historyOf(UUID loadId) {
     link.reach();
     return chronicle.historyOf(loadId);
+  }
+
+  @Override
+  public List<RunningLoad> running() {
+    return Underway.of(chronicle.undecided(), Instant.now());
   }
 
   @Override

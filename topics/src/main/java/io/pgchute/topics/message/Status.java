@@ -58,8 +58,17 @@ public sealed interface Status {
     }
   }
 
-  /** How far a load is. The key is deleted once there is an outcome. */
-  record Running(String connector, UUID loadId, Progress progress) implements Status {
+  /**
+   * How far a load is. The key is deleted once there is an outcome.
+   *
+   * @param figures null from a release that gave none
+   */
+  record Running(String connector, UUID loadId, Progress progress, @Nullable Figures figures)
+      implements Status {
+    public Running(String connector, UUID loadId, Progress progress) {
+      this(connector, loadId, progress, null);
+    }
+
     @Override
     public byte[] key() {
       return keyOf("progress/" + connector + "/" + loadId);
@@ -74,6 +83,12 @@ public sealed interface Status {
               .put("totalBytes", progress.totalBytes())
               .put("rows", progress.rows())
               .put("detail", progress.detail());
+      if (!progress.step().isEmpty()) {
+        json.put("step", progress.step());
+      }
+      if (figures != null) {
+        figures.addTo(json);
+      }
       return Message.small(Kind.PROGRESS, loadId, Envelope.NO_ID, json);
     }
   }
@@ -109,7 +124,7 @@ public sealed interface Status {
                 Body.count(json, "part"),
                 Body.count(json, "parts"),
                 body.take(json.integer("logSize")));
-        case PROGRESS -> new Running(connector, message.loadId(), progress(json));
+        case PROGRESS -> running(connector, message.loadId(), json);
         default -> {
           message.require(Kind.HEALTH);
           yield new Health(
@@ -129,13 +144,19 @@ public sealed interface Status {
     return result;
   }
 
-  private static Progress progress(JsonObject json) {
-    return new Progress(
-        Progress.Phase.valueOf(json.string("phase").toUpperCase(Locale.ROOT)),
-        json.integer("bytes"),
-        json.integer("totalBytes"),
-        json.integer("rows"),
-        json.string("detail"));
+  private static Running running(String connector, UUID loadId, JsonObject json) {
+    Progress.Phase phase = Progress.Phase.valueOf(json.string("phase").toUpperCase(Locale.ROOT));
+    Figures figures = json.has("at") ? Figures.fromJson(json) : null;
+    Progress progress =
+        new Progress(
+            phase,
+            json.integer("bytes"),
+            json.integer("totalBytes"),
+            json.integer("rows"),
+            json.string("detail"),
+            json.has("step") ? json.string("step") : "",
+            figures == null ? null : figures.percent());
+    return new Running(connector, loadId, progress, figures);
   }
 
   private static JsonObject from(String connector) {

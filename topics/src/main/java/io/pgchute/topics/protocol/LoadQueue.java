@@ -8,6 +8,7 @@ import io.pgchute.topics.message.Status;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -41,6 +42,13 @@ public final class LoadQueue {
       this.table = parts.get(parts.size() - 1).text().toLowerCase(Locale.ROOT);
     }
   }
+
+  /**
+   * A load that is not running.
+   *
+   * @param behind the load before it in its table's line, or null if it lacks only a free slot
+   */
+  public record Queued(Control message, @Nullable UUID behind) {}
 
   private final Recipient connector;
   private final int maxRunning;
@@ -107,6 +115,22 @@ public final class LoadQueue {
       }
     }
     return started;
+  }
+
+  /** The first so many of the loads that {@link #start} has left waiting. */
+  public List<Queued> queued(int most) {
+    List<Queued> queued = new ArrayList<>();
+    Map<String, UUID> lastOf = new HashMap<>();
+    for (Item item : items.values()) {
+      if (queued.size() == most) {
+        break;
+      }
+      UUID before = lastOf.put(item.table, item.message.loadId());
+      if (!item.running) {
+        queued.add(new Queued(item.message, workFor(item) instanceof Work.Apply ? before : null));
+      }
+    }
+    return queued;
   }
 
   /** The load's outcome is in the ledger, and has been published. */

@@ -174,4 +174,21 @@ class LoadQueueTest {
     recall("west", seal, LoadState.FAILED);
     assertThat(queue.start()).containsExactly(new Work.Apply(seal));
   }
+
+  @Test
+  void queuedLoadsNameTheOneBeforeThemAndAreBounded() {
+    Control.Seal running = seal("a");
+    Control.Seal second = seal("a");
+    seal("b");
+    Control.Seal third = seal("a");
+    Control.Seal slotless = seal("c");
+    seal("d");
+    queue.start();
+
+    assertThat(queue.queued(3))
+        .containsExactly(
+            new LoadQueue.Queued(second, running.loadId()),
+            new LoadQueue.Queued(third, second.loadId()),
+            new LoadQueue.Queued(slotless, null));
+  }
 }
