@@ -63,6 +63,7 @@ final class Comparison {
       case PARTITIONS -> new PartitionedTrials(bench).readings(1000);
       case MANY_PARTITIONS -> new PartitionedTrials(bench).readings(10_000);
       case ACCOUNTS -> new PartitionedTrials(bench).accounts();
+      case SMALL_FILES -> new SmallFiles(bench).trial();
     };
   }
 

@@ -21,6 +21,8 @@ enum Method {
   MALFORMED("pgchute, direct, with 1% malformed rows"),
   VIOLATIONS("pgchute, direct, with 0.1% constraint violations"),
   FILTER("pgchute, direct, through a SQL function"),
+  WATCH("pgchute watch, into one table"),
+  WATCH_TABLES("pgchute watch, into " + SmallFiles.TABLES + " tables"),
   PG_BULKLOAD("pg_bulkload, DIRECT writer"),
   PG_BULKLOAD_PARALLEL("pg_bulkload, PARALLEL writer");
 

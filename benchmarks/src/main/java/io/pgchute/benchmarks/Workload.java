@@ -32,7 +32,8 @@ enum Workload {
   APPEND(COPY, BINARY_STREAMS, BINARY_REBUILD, LANES, LANES_BINARY, REBUILD, PG_BULKLOAD_PARALLEL),
   PARTITIONS(COPY, BINARY_LEAVES, DIRECT),
   MANY_PARTITIONS(COPY, BINARY_LEAVES, DIRECT),
-  ACCOUNTS(COPY, LANES);
+  ACCOUNTS(COPY, LANES),
+  SMALL_FILES(Method.WATCH, Method.WATCH_TABLES);
 
   @SuppressWarnings("ImmutableEnumChecker") // List.of is immutable, which its type does not say.
   private final List<Method> methods;
