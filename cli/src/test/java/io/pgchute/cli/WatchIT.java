@@ -20,6 +20,39 @@ class WatchIT extends WithTable {
   }
 
   @Test
+  void rulesAndHoldsDecideTheExitCodeOfEachRun() {
+    String[] watch = {
+      "watch",
+      "in",
+      "--once",
+      "--quiet-period",
+      "0s",
+      "--rules",
+      "rules",
+      "--on-failure",
+      "hold",
+      "--keep-done",
+      "0s"
+    };
+    file("in/vendor/1.csv", "x,a\n");
+    file("in/vendor/2.csv", "2,\\N\n");
+    assertThat(direct(watch).exits(2).err()).contains("--rules rules is not a folder");
+
+    file("rules/vendor/pgchute.properties", "table=t\nnul=\\N\n");
+    assertThat(direct(watch).exits(1).err()).containsOnlyOnce("rules/vendor/pgchute.properties:2");
+
+    file("rules/vendor/pgchute.properties", "table=t\nnull=\\N\n");
+    assertThat(direct(watch).exits(1).err()).contains("_failed/vendor/1.csv holds back");
+    assertThat(direct(watch).exits(1).err()).contains("holds back 1 file");
+
+    file("in/vendor/1.csv", "1,a\n");
+    direct(watch).exits(0);
+    assertThat(rows()).containsExactly("1|a", "2|∅");
+    direct(watch).exits(0);
+    assertThat(dir.resolve("in/_done/vendor")).isEmptyDirectory();
+  }
+
+  @Test
   void onceFailsWhenTheDatabaseIsUnreachable() {
     file("in/t.csv", "1,a\n");
     try (TcpProxy proxy = outage()) {

@@ -64,7 +64,7 @@ final class Claim {
   static Optional<Claim> recover(Disk disk, Path folder) throws IOException {
     disk.requireFolder(folder);
     Path stored = folder.resolve(RECORD);
-    if (Disk.look(stored).filter(BasicFileAttributes::isRegularFile).isEmpty()) {
+    if (!Disk.isFile(stored)) {
       if (Disk.exists(folder.resolve(DATA))) {
         throw new IOException(RECORD + " is missing");
       }
@@ -110,9 +110,7 @@ final class Claim {
 
   /** Whether the file has moved out and its result has yet to follow. */
   boolean hasOnlyItsResult() throws IOException {
-    return record.destination() != null
-        && !Disk.exists(data())
-        && Disk.look(result()).filter(BasicFileAttributes::isRegularFile).isPresent();
+    return record.destination() != null && !Disk.exists(data()) && Disk.isFile(result());
   }
 
   void save(ClaimRecord changed) throws IOException {

@@ -52,6 +52,11 @@ record Disk(Path inbox, Probe probe) {
     return look(path).isPresent();
   }
 
+  /** Whether it is a regular file itself, and no link to one. */
+  static boolean isFile(Path path) throws IOException {
+    return look(path).filter(BasicFileAttributes::isRegularFile).isPresent();
+  }
+
   static List<Path> list(Path folder) throws IOException {
     List<Path> entries = new ArrayList<>();
     try (DirectoryStream<Path> stream = Files.newDirectoryStream(folder)) {
@@ -64,7 +69,7 @@ record Disk(Path inbox, Probe probe) {
 
   /** Reads a record of the bridge's own. The parser throws for one that it cannot use. */
   static <T> T read(Path file, Function<JsonObject, T> parser) throws IOException {
-    if (look(file).filter(BasicFileAttributes::isRegularFile).isEmpty()) {
+    if (!isFile(file)) {
       throw new IOException(file.getFileName() + " is not a regular file");
     }
     try {
@@ -173,7 +178,7 @@ record Disk(Path inbox, Probe probe) {
    * Removes a regular file from a folder that others may write to. Returns whether it was there.
    */
   boolean deleteFile(Path file) throws IOException {
-    if (look(file).filter(BasicFileAttributes::isRegularFile).isEmpty()) {
+    if (!isFile(file)) {
       return false;
     }
     requireFolder(parent(file));

@@ -57,7 +57,8 @@ final class Dispatcher implements AutoCloseable {
     this.gate = new RouteGate(route, listener, once);
     Archive archive = new Archive(disk, settings.withProfile());
     this.pruner = new Pruner(disk, archive, settings.keepDone(), listener);
-    this.context = new Job.Context(route, archive, listener, settings.quietPeriod());
+    this.context =
+        new Job.Context(route, archive, listener, settings.quietPeriod(), new OpenWriters());
   }
 
   /** Serves until stopped or, in a single pass, until nothing is left. Returns a pass's results. */
@@ -155,7 +156,7 @@ final class Dispatcher implements AutoCloseable {
     if (!ready.isEmpty() && !isRouteOpen()) {
       return;
     }
-    for (Waiting file : picker.unwritten(ready)) {
+    for (Waiting file : picker.unwritten(ready, context.writers())) {
       // It is tested again because the route and the writers take time to ask.
       if (freeSlots() > 0 && !stopped && picker.isReady(file)) {
         claim(file);

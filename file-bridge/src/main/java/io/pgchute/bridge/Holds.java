@@ -114,8 +114,8 @@ final class Holds {
   private boolean isThere(Hold hold) throws IOException {
     Path inbox = disk.inbox();
     return Disk.exists(hold.copyIn(inbox))
-        || Disk.exists(hold.place().in(inbox))
-        || Disk.exists(hold.movedBack().in(inbox));
+        || Disk.isFile(hold.place().in(inbox))
+        || Disk.isFile(hold.movedBack().in(inbox));
   }
 
   private void put(Hold hold, Sorting now) {

@@ -23,7 +23,12 @@ import org.jspecify.annotations.Nullable;
  */
 final class Job {
   /** What all jobs share. */
-  record Context(Route route, Archive archive, BridgeListener listener, Duration quietPeriod) {}
+  record Context(
+      Route route,
+      Archive archive,
+      BridgeListener listener,
+      Duration quietPeriod,
+      OpenWriters writers) {}
 
   private final Context context;
   private final Claim claim;
@@ -36,6 +41,7 @@ final class Job {
   private @Nullable WatchedFile watched;
   private @Nullable LoadResult outcome;
   private long due;
+  private long turnBegan;
 
   Job(Context context, Claim claim, boolean recovered) {
     this.context = context;
@@ -76,6 +82,7 @@ final class Job {
   Step turn() throws InterruptedException {
     try {
       claim.takeMarkedFile();
+      turnBegan = Clock.now();
       Optional<BasicFileAttributes> found = claim.look();
       if (found.isEmpty()) {
         return endWithoutFile();
@@ -218,7 +225,8 @@ final class Job {
   }
 
   private boolean isBeingWritten() {
-    return !OpenWriters.among(List.of(claim.data())).isEmpty();
+    // Nobody opens a claimed file, so whoever writes to it had it open when this turn began.
+    return !context.writers().among(List.of(claim.data()), turnBegan).isEmpty();
   }
 
   private Step waitForWriter(BasicFileAttributes found) {

@@ -14,6 +14,7 @@ import java.util.function.Predicate;
 /** Finds the files that may be claimed now: each the first of its table, and ready. */
 final class Picker {
   private static final int SPARE_CANDIDATES = 16;
+  private static final long FRESH_MILLIS = 200;
 
   private final Path inbox;
   private final Arrivals arrivals;
@@ -56,13 +57,17 @@ final class Picker {
   }
 
   /** Those that no program is seen to have open for writing. The others are put off. */
-  List<Waiting> unwritten(List<Waiting> files) {
+  List<Waiting> unwritten(List<Waiting> files, OpenWriters writers) {
+    // Whoever wrote a file had it open by its last change. One who opens it later is found when it
+    // changes, or by the search that follows each claim.
+    long changed = files.stream().mapToLong(file -> file.file().changedAt()).max().orElse(0);
     Set<Path> open =
-        OpenWriters.among(
+        writers.among(
             files.stream()
                 .filter(file -> file.terms().ready() != Readiness.RENAME)
                 .map(file -> file.file().path())
-                .toList());
+                .toList(),
+            Math.max(changed, Clock.now() - FRESH_MILLIS));
     List<Waiting> closed = new ArrayList<>();
     for (Waiting file : files) {
       if (open.contains(file.file().path())) {

@@ -52,14 +52,23 @@ final class Sorter {
           ? new Sorting.Unwanted("no rule matches it, since there is no " + shown + ".")
           : by(Rule.of(settings.defaults()), place, false);
     }
-    // A reject file is read as the file that its records came from.
-    List<Rule> matching = rules.matching(Names.sourceOfRejects(place.name()).orElse(place.name()));
+    List<Rule> matching = matching(rules, place.name());
     return switch (matching.size()) {
       case 0 -> new Sorting.Unwanted("no rule in " + shown + " matches it.");
       case 1 -> by(matching.get(0), place, true);
       default ->
           new Sorting.Unwanted("several rules in " + shown + " match it: " + names(matching) + ".");
     };
+  }
+
+  // A reject file is read as the file that its records came from. If that had no extension, the
+  // reject file's name has added one.
+  private static List<Rule> matching(Rules rules, String name) {
+    Optional<String> source = Names.sourceOfRejects(name);
+    List<Rule> found = rules.matching(source.orElse(name));
+    return found.isEmpty() && source.isPresent()
+        ? rules.matching(source.get().replaceFirst("\\.csv\\z", ""))
+        : found;
   }
 
   private Sorting by(Rule rule, Place place, boolean hasRules) {

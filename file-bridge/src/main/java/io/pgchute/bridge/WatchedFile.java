@@ -61,6 +61,11 @@ final class WatchedFile {
     return path;
   }
 
+  /** When it was last seen to change, on the {@link Clock}. */
+  long changedAt() {
+    return changedAt;
+  }
+
   Stamp stamp() {
     return Stamp.of(seen);
   }

@@ -201,6 +201,15 @@ class FolderRulesTest extends InboxFixture {
   }
 
   @Test
+  void rejectsOfAFileWithNoExtensionFindItsRule() throws Exception {
+    drop(RULES, "include=daily\n");
+    drop("t/" + Names.rejectsOf("daily", ".0b9f6c1e"), "1");
+    runOnce();
+
+    assertThat(route.committed).containsExactly("t:1");
+  }
+
+  @Test
   void ruleChoosesHowItsFilesBecomeReady() throws Exception {
     ready = Readiness.QUIET;
     quiet = Duration.ofMillis(1);

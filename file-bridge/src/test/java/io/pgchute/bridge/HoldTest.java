@@ -97,6 +97,15 @@ class HoldTest extends InboxFixture {
   }
 
   @Test
+  void folderOfTheSameNameIsNotTheFileDroppedAgain() throws Exception {
+    Files.delete(fail("t"));
+    drop("t/a.csv", "1");
+    runOnce();
+
+    assertThat(route.committed).containsExactly("t:1");
+  }
+
+  @Test
   void cancelledFileHoldsToo() throws Exception {
     drop("t/a.csv", "1");
     drop("t/b.csv", "2");

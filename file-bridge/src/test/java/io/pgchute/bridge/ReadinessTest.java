@@ -37,6 +37,25 @@ class ReadinessTest extends InboxFixture {
   }
 
   @Test
+  @EnabledOnOs(OS.LINUX)
+  void writerThatComesRightAfterASearchForWritersIsSeen() throws Exception {
+    ready = Readiness.QUIET;
+    quiet = Duration.ZERO;
+    drop("t/a.csv", "1\n");
+    serve();
+    awaitFinished(1);
+    Path draft = Files.writeString(outside.resolve("draft"), "2\n");
+    try (OutputStream out = Files.newOutputStream(draft, StandardOpenOption.APPEND)) {
+      Files.move(draft, inbox.resolve("t/b.csv"));
+      awaitNotice("open for writing");
+      out.write("3\n".getBytes(UTF_8));
+    }
+    awaitFinished(2);
+
+    assertThat(route.committed).containsExactly("t:1\n", "t:2\n3\n");
+  }
+
+  @Test
   void readerHoldsNothingBack() throws Exception {
     ready = Readiness.QUIET;
     try (InputStream in = Files.newInputStream(drop("t/a.csv", "1\n"))) {
