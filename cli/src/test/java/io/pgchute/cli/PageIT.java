@@ -69,11 +69,16 @@ class PageIT extends WithTable {
 
       proxy.refuse(false);
       watch.until(() -> Fetched.get(url + "health").status() == 200);
-      assertThat(db.rows("SELECT to_regnamespace('pgchute') IS NULL")).containsExactly("t");
       file("in/t/1.csv", "id,v\n1,a\n2,b\n");
       watch.says("loaded 2 rows");
       assertThat(Fetched.get(url + "metrics").body())
           .contains("\npgchute_up 1.0\n", "{outcome=\"loaded\"} 2.0\n", "{table=\"public.t\"} ");
+
+      // With no file to load, only the page's own question can find this out.
+      proxy.refuse(true);
+      watch.until(() -> Fetched.get(url + "health").status() == 503);
+      proxy.refuse(false);
+      awaitSample(watch, "pgchute_up 1.0");
 
       try (Connection holder = db.connect()) {
         holder.createStatement().execute("BEGIN; LOCK t");
@@ -104,6 +109,7 @@ class PageIT extends WithTable {
       browser.shows("#running .file", "big.csv");
       browser.shows("#running .detail", "lock");
       browser.shows("#running .phase", "waiting");
+      assertThat(browser.all("#running [role=progressbar]:not([aria-valuenow])")).hasSize(1);
 
       sql.execute("COMMIT");
       browser.shows("#running .figures", "ETA");

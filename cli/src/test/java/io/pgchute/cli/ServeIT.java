@@ -39,6 +39,7 @@ class ServeIT extends WithTable {
         holder.setAutoCommit(false);
         holder.createStatement().execute("LOCK t");
         String pending = leavesALoadPending(kafka);
+        serve.until(() -> shown(page, "running", "loadId").contains(pending));
         Launch.start(dir, "cancel", pending, "--kafka", kafka).exits(0);
       }
 
