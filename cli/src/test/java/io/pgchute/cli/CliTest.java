@@ -97,6 +97,12 @@ class CliTest {
           status --table a.b.c                        | must be TABLE or SCHEMA.TABLE
           status --file=                              | --file must be a name
           replay 0b9c2f6e-5a1d-4c3b-9e7f-2d8a6b4c1e05 | Add --kafka
+          replay --kafka k:1 --yes                    | LOAD_ID is missing
+          replay --kafka k:1 --into t --limit 3       | LOAD_ID is missing
+          replay --kafka k:1 --state running          | not for replay
+          replay --kafka k:1 --table t --from 12      | not a load id
+          prune --dry-run                             | --before is missing
+          prune --before 90                           | --before must be a time
           serve                                       | --inbox is missing
           watch in --http localhost                   | --http must be a port
           serve --inbox .                             | is in the inbox

@@ -70,6 +70,21 @@ class StatusTest extends WithTable {
     assertThat(run("status --since 1h " + id).err()).contains("LOAD_ID or --since, not both");
   }
 
+  @Test
+  void aPrunedLoadLeavesTheListButKeepsItsOutcome() {
+    String load = "load " + file("a.csv", "id,v\n1,a\n") + " --table t --json";
+    String id = JsonObject.parse(run(load).out()).string("loadId");
+
+    assertThat(run("prune --before 1h").out()).startsWith("Pruned 0 loads");
+    assertThat(run("prune --before 2999-01-01 --dry-run").out()).startsWith("Would prune 1 load ");
+    assertThat(JsonObject.parse(run("prune --before 2999-01-01 --json").out()).integer("loads"))
+        .isOne();
+
+    assertThat(run("status").out()).isEqualTo("No loads.\n");
+    assertThat(run("status " + id).out()).contains("state  committed", "details were pruned");
+    assertThat(run(load).out()).contains("duplicate");
+  }
+
   private List<JsonObject> leftovers() {
     return JsonObject.parse(run("status --json").out()).objects("leftovers");
   }

@@ -76,7 +76,10 @@ public record Arguments(Map<String, List<String>> given, List<String> operands) 
 
   /** The only operand. {@link UUID#fromString} alone would accept a truncated id. */
   public UUID loadId() {
-    String text = operands.get(0);
+    return loadId(operands.get(0));
+  }
+
+  public static UUID loadId(String text) {
     if (!text.matches("\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12}")) {
       throw usage("\"" + text + "\" is not a load id, which has the form " + new UUID(0, 0) + ".");
     }

@@ -15,6 +15,7 @@ public final class Commands {
       case "status" -> new StatusCommand();
       case "cancel" -> new CancelCommand();
       case "replay" -> new ReplayCommand();
+      case "prune" -> new PruneCommand();
       case "topics" -> new TopicsCommand();
       default ->
           throw Arguments.usage(
@@ -44,6 +45,7 @@ public final class Commands {
           status   Show what became of a load, or list loads.
           cancel   Stop a load that has not committed.
           replay   Load again from the topics, without the file.
+          prune    Take old loads out of the ledger's history.
           topics   Print, check or create the topics, and print their ACLs.
 
         pgchute COMMAND --help lists a command's options. pgchute --version prints the version.

@@ -4,6 +4,7 @@ import io.pgchute.core.history.PastLoad;
 import io.pgchute.core.history.RunningLoad;
 import io.pgchute.core.result.LoadResult;
 import io.pgchute.core.result.Text;
+import java.time.Instant;
 import java.time.ZoneId;
 import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
@@ -27,6 +28,10 @@ public record LoadTable(ZoneId zone) {
 
   public static LoadTable local() {
     return new LoadTable(ZoneId.systemDefault());
+  }
+
+  public String time(Instant time) {
+    return ZONED.format(time.atZone(zone));
   }
 
   /** A row for each, above its error if it has one. */
@@ -114,8 +119,8 @@ public record LoadTable(ZoneId zone) {
     List<String> lines = new ArrayList<>();
     lines.add("mode   " + Text.printable(load.mode()));
     Optional.ofNullable(load.replays()).ifPresent(id -> lines.add("replay of " + id));
-    lines.add("start  " + ZONED.format(load.startedAt().atZone(zone)));
-    lines.add("end    " + ZONED.format(load.finishedAt().atZone(zone)));
+    lines.add("start  " + time(load.startedAt()));
+    lines.add("end    " + time(load.finishedAt()));
     if (!load.phases().isEmpty()) {
       lines.add("phases " + phases(load, 0));
     }

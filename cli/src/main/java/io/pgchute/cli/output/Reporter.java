@@ -4,7 +4,10 @@ import io.pgchute.core.json.JsonObject;
 import io.pgchute.core.result.LoadResult;
 import io.pgchute.core.result.LoadState;
 import io.pgchute.core.result.Progress;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 
@@ -19,6 +22,7 @@ public final class Reporter implements AutoCloseable {
   private final Terminal terminal;
   private final Style style;
   private final ProgressDisplay display;
+  private final Map<UUID, UUID> replayed = new HashMap<>();
 
   public Reporter(Terminal terminal, Style style) {
     this.terminal = terminal;
@@ -31,6 +35,11 @@ public final class Reporter implements AutoCloseable {
 
   public void progress(UUID load, String name, Progress progress) {
     display.update(load, name, progress);
+  }
+
+  /** Has the JSON of a load's result name the load that it repeats. */
+  public synchronized void replaying(UUID load, UUID original) {
+    replayed.put(load, original);
   }
 
   /** Says something that --quiet leaves out. */
@@ -67,6 +76,8 @@ public final class Reporter implements AutoCloseable {
     }
     if (style.json()) {
       JsonObject json = result.toJson(style.profile());
+      Optional.ofNullable(replayed.remove(result.loadId()))
+          .ifPresent(id -> json.put("replays", id.toString()));
       terminal.answer(RejectPlace.addTo(json, rejects));
     }
   }

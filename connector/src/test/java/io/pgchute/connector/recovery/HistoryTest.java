@@ -2,14 +2,16 @@ package io.pgchute.connector.recovery;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.pgchute.connector.rig.Broker;
 import io.pgchute.connector.rig.Input;
+import io.pgchute.connector.rig.Loads;
 import io.pgchute.core.connection.Database;
 import io.pgchute.core.history.LoadFilter;
 import io.pgchute.core.history.PastLoad;
 import io.pgchute.core.pipeline.DirectRoute;
 import io.pgchute.core.result.LoadState;
 import io.pgchute.core.route.Load;
-import io.pgchute.core.route.Route;
+import io.pgchute.topics.client.ReplayStep;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -21,7 +23,7 @@ import org.junit.jupiter.api.Test;
 class HistoryTest extends WithSink {
   private static final LoadFilter ALL = LoadFilter.latest(LoadFilter.NO_LIMIT);
 
-  private final Route ledger =
+  private final DirectRoute ledger =
       closing(DirectRoute.requiringLedger(Database.resolve(db.uri(), Map.of())));
 
   @Test
@@ -69,11 +71,53 @@ class HistoryTest extends WithSink {
         .hasSize(1)
         .isEqualTo(told(ledger.historyOf(first.id())));
 
+    assertThat(all.get(0).phases()).containsKeys("publish", "queue", "write");
+
     commit(first);
     assertThat(told(route.history(ALL))).as("after an outcome came again").isEqualTo(told(all));
   }
 
+  @Test
+  void aConnectorAppliesNothingAgainOnceItsLedgerIsPruned() throws Exception {
+    sink.start();
+    Load forced = Input.raw("1,a\n").into("t", "force");
+    commit(forced);
+    Load barred = Input.raw("2,b\n").into("t");
+    route.cancel(barred.id());
+    sink.close();
+    assertThat(ledger.prune(Instant.now().plusSeconds(60), false).loads()).isEqualTo(2);
+    db.execute("update pgchute.coordinators set settled_offset = 0");
+
+    sink.start();
+    commit(Input.raw("3,c\n").into("t", "force"));
+    commit(forced);
+    assertThat(run(barred).state()).isEqualTo(LoadState.CANCELLED);
+    assertThat(ids(db)).containsExactly(1, 3);
+
+    long end = Broker.records(kafka.loadsTopic());
+    Loads.await()
+        .until(() -> db.value("select settled_offset from pgchute.coordinators").equals("" + end));
+    sink.close();
+    db.execute("delete from pgchute.loads where finished_at < now()");
+    sink.start();
+    assertThat(run(Input.raw("1,a\n").into("t")).state()).isEqualTo(LoadState.DUPLICATE);
+    assertThat(ids(db)).containsExactly(1, 3);
+  }
+
+  @Test
+  void aReplayOfSeveralLoadsKnowsWhichHaveExpired() throws Exception {
+    sink.start();
+    commit(Input.rows(1, 2).into("t"));
+    Broker.expire(kafka.chunksTopic());
+    commit(Input.rows(3, 4).into("t"));
+
+    List<ReplayStep> steps = route.replaysOf(ALL, Input.options("table=u"));
+
+    assertThat(steps).extracting(step -> step.load() != null).containsExactly(false, true);
+    assertThat(steps.get(0).refusal().message()).contains("have expired");
+  }
+
   private static List<String> told(List<PastLoad> loads) {
-    return loads.stream().map(load -> load.result().loadId() + " " + load.startedAt()).toList();
+    return loads.stream().map(load -> load.toJson(false).toString()).toList();
   }
 }

@@ -37,8 +37,9 @@ public record PastLoad(
       Instant startedAt,
       @Nullable String connector,
       @Nullable UUID replays) {
-    Instant end = startedAt.plusMillis(Math.round(result.seconds() * 1000));
-    return new PastLoad(result, mode, startedAt, end, connector, replays);
+    LoadResult recorded = Phases.asRecorded(result);
+    Instant end = startedAt.plusMillis(Math.round(recorded.seconds() * 1000));
+    return new PastLoad(recorded, mode, startedAt, end, connector, replays);
   }
 
   /** The same load, with its outcome as another source tells it. */
@@ -53,7 +54,7 @@ public record PastLoad(
 
   public JsonObject toJson(boolean withProfile) {
     JsonObject times = new JsonObject();
-    phases().forEach((phase, time) -> times.put(phase, Math.round(time * 1000) / 1000.0));
+    phases().forEach(times::put);
     return result
         .toJson(withProfile)
         .put("mode", mode)

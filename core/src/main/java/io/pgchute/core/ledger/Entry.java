@@ -5,6 +5,7 @@ import io.pgchute.core.result.LoadState;
 import io.pgchute.core.result.Problem;
 import io.pgchute.core.spec.LoadSpec;
 import io.pgchute.core.spec.Option;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.UUID;
@@ -32,6 +33,11 @@ public record Entry(
   /** The table as the user wrote it. */
   public String table() {
     return spec.find(Option.TABLE).orElse("");
+  }
+
+  /** In whole milliseconds, and never below zero, though the start may be by another clock. */
+  public double secondsSoFar() {
+    return Math.max(0, Duration.between(startedAt, Instant.now()).toMillis() / 1000.0);
   }
 
   /** The result of this load if it ends, or stays undecided, with no rows. */

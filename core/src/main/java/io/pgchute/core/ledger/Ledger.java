@@ -98,6 +98,23 @@ public final class Ledger {
     }
   }
 
+  /**
+   * Adds the time of a commit to the row that it committed, and says whether that worked. It never
+   * throws, since the load stands either way.
+   */
+  public boolean retime(LoadResult result) {
+    String sql =
+        "update pgchute.loads set seconds = ?, profile = ?::json where load_id = ?"
+            + " and set_config('synchronous_commit', 'off', true) <> ''";
+    try {
+      connection.setAutoCommit(true);
+      String profile = result.profile().toJson().toString();
+      return Sql.update(connection, sql, result.seconds(), profile, result.loadId()) == 1;
+    } catch (SQLException e) {
+      return false;
+    }
+  }
+
   /** A load's outcome. One that is still running has none. */
   public Optional<LoadResult> find(UUID id) throws SQLException {
     return Sql.first(connection, FIND, row -> result(row, row.getString("table_name")), id);
@@ -122,11 +139,16 @@ public final class Ledger {
   public void describe(Entry entry) throws SQLException {
     Sql.update(
         connection,
-        "update pgchute.loads set table_name = ?, files = ?::json, spec = ?::json"
+        "update pgchute.loads set table_name = ?, files = ?::json, spec = ?::json, mode = ?,"
+            + " started_at = least(started_at, ?::timestamptz),"
+            + " seconds = greatest(0, round(extract(epoch from started_at - ?::timestamptz)::numeric, 3))"
             + " where load_id = ? and table_name = ''",
         storable(entry.table()),
         storable(files(entry.without(LoadState.CANCELLED, null), null)),
         storable(entry.spec().toJson().toString()),
+        entry.spec().get(Option.MODE),
+        entry.startedAt().toString(),
+        entry.startedAt().toString(),
         entry.id());
   }
 

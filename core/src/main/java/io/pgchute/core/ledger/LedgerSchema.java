@@ -91,6 +91,14 @@ public final class LedgerSchema {
     return new Lack("this role may not use the tables of schema pgchute", grants(connection));
   }
 
+  /** The failure, followed by what the role needs if it was a refusal. */
+  static LoadException needing(String rights, SQLException e) {
+    LoadException failure = SqlErrors.translate(e);
+    return failure.code() == ErrorCode.NOT_ALLOWED
+        ? new LoadException(failure.code(), failure.problem().message() + " " + rights, e)
+        : failure;
+  }
+
   /** Whether there is a ledger, which a mere question should not create. */
   public static boolean exists(Connection connection) throws SQLException {
     return standing(connection).isPresent();
@@ -136,7 +144,7 @@ public final class LedgerSchema {
     return Sql.test(connection, there) ? script.substring(script.indexOf(';') + 1) : script;
   }
 
-  private static void checkVersion(Connection connection) throws SQLException {
+  static void checkVersion(Connection connection) throws SQLException {
     String sql = "select max(version) from pgchute.format";
     int version = Sql.first(connection, sql, row -> row.getInt(1)).orElseThrow();
     if (version > VERSION) {

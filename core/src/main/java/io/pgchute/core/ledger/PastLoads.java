@@ -35,10 +35,12 @@ public final class PastLoads {
           + """
           (select * from pgchute.loads
            where state = any (?) and (? or table_name = any (?)) and (? or files::text like ?)
+             and notes::text <> %s
              and started_at >= ? and (started_at, load_id) < (?, ?)
            order by started_at desc, load_id desc limit ?) page
           order by started_at desc, load_id desc
-          """;
+          """
+              .formatted(Pruning.NOTES);
 
   private final Connection connection;
   private final boolean escaped;
@@ -55,10 +57,16 @@ public final class PastLoads {
   }
 
   /** The earliest first. The server narrows the rows down, and the filter has the last word. */
-  public List<PastLoad> latest(LoadFilter filter) throws SQLException {
-    if (!LedgerSchema.exists(connection)) {
-      return List.of();
+  public List<PastLoad> latest(LoadFilter filter) {
+    try {
+      return LedgerSchema.exists(connection) ? search(filter) : List.of();
+    } catch (SQLException e) {
+      throw LedgerSchema.needing(
+          "The history needs USAGE on schema pgchute and SELECT on pgchute.loads.", e);
     }
+  }
+
+  private List<PastLoad> search(LoadFilter filter) throws SQLException {
     Object[] states =
         Stream.of(LoadState.values()).filter(filter::admits).map(LoadState::label).toArray();
     boolean anyTable = filter.table() == null || filter.table().isEmpty();

@@ -51,6 +51,10 @@ public final class StoredRejects {
         : Optional.of(LedgerSchema.lackOfRights(connection));
   }
 
+  static boolean exists(Connection connection) throws SQLException {
+    return usable(connection).isPresent();
+  }
+
   public void store(Spool log) throws SQLException {
     String sql = "insert into pgchute.rejects (load_id, part, log) values (?, ?, ?)";
     try (InputStream in = log.input()) {

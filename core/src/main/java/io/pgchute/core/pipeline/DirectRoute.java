@@ -10,6 +10,7 @@ import io.pgchute.core.ledger.Entry;
 import io.pgchute.core.ledger.Ledger;
 import io.pgchute.core.ledger.LedgerSchema;
 import io.pgchute.core.ledger.PastLoads;
+import io.pgchute.core.ledger.Pruning;
 import io.pgchute.core.ledger.StoredRejects;
 import io.pgchute.core.leftover.Leftover;
 import io.pgchute.core.leftover.Leftovers;
@@ -26,6 +27,7 @@ import io.pgchute.core.write.Outcomes;
 import java.io.IOException;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -41,6 +43,10 @@ public final class DirectRoute implements Route {
   private final Board board;
   private final boolean needsLedger;
   private final Map<UUID, Spool> unstored = new ConcurrentHashMap<>();
+
+  private interface Question<T> {
+    T on(Connection connection) throws SQLException;
+  }
 
   private DirectRoute(Database database, boolean needsLedger) {
     this.board = new Board(database, OWNER);
@@ -103,11 +109,7 @@ public final class DirectRoute implements Route {
 
   @Override
   public Optional<LoadResult> status(UUID loadId) {
-    try (Connection connection = board.connect(APPLICATION)) {
-      return status(connection, loadId);
-    } catch (SQLException e) {
-      throw SqlErrors.translate(e);
-    }
+    return ask(connection -> status(connection, loadId));
   }
 
   @Override
@@ -122,35 +124,30 @@ public final class DirectRoute implements Route {
 
   @Override
   public List<Leftover> leftovers() {
-    try (Connection connection = board.connect(APPLICATION)) {
-      return Leftovers.find(connection);
-    } catch (SQLException e) {
-      throw SqlErrors.translate(e);
-    }
+    return ask(Leftovers::find);
   }
 
   @Override
   public List<RunningLoad> running() {
-    try (Connection connection = board.connect(APPLICATION)) {
-      return ProgressView.read(connection);
-    } catch (SQLException e) {
-      throw SqlErrors.translate(e);
-    }
+    return ask(ProgressView::read);
   }
 
   @Override
   public List<PastLoad> history(LoadFilter filter) {
-    try (Connection connection = board.connect(APPLICATION)) {
-      return new PastLoads(connection).latest(filter);
-    } catch (SQLException e) {
-      throw SqlErrors.translate(e);
-    }
+    return ask(connection -> new PastLoads(connection).latest(filter));
   }
 
   @Override
   public List<PastLoad> historyOf(UUID loadId) {
+    return ask(connection -> new PastLoads(connection).of(loadId));
+  }
+
+  /** Takes the loads that ended before then out of the history, unless they have leftovers. */
+  public Pruning.Count prune(Instant before, boolean dryRun) {
     try (Connection connection = board.connect(APPLICATION)) {
-      return new PastLoads(connection).of(loadId);
+      List<UUID> spared =
+          Leftovers.find(connection).stream().map(one -> one.run().loadId()).toList();
+      return Pruning.run(connection, before, spared, dryRun);
     } catch (SQLException e) {
       throw SqlErrors.translate(e);
     }
@@ -160,6 +157,14 @@ public final class DirectRoute implements Route {
   public void close() {
     board.close();
     unstored.values().forEach(Spool::close);
+  }
+
+  private <T> T ask(Question<T> question) {
+    try (Connection connection = board.connect(APPLICATION)) {
+      return question.on(connection);
+    } catch (SQLException e) {
+      throw SqlErrors.translate(e);
+    }
   }
 
   private void fetchRejects(UUID loadId, Spool log) {

@@ -2,6 +2,7 @@ package io.pgchute.core.pipeline;
 
 import io.pgchute.core.input.StreamHead;
 import io.pgchute.core.seal.Manifest;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
@@ -53,6 +54,11 @@ public interface Feed {
   /** Whether to {@link #identify} the files first, and {@link #rewind} if they are new. */
   default boolean isLikelyDuplicate() {
     return false;
+  }
+
+  /** How long the input took to publish, or null if it is read where it is loaded. */
+  default @Nullable Duration publishing() {
+    return null;
   }
 
   /** Goes back to before the first piece. */

@@ -19,6 +19,7 @@ public final class LoadRun {
   private final Sessions sessions;
   private final RunRules rules;
   private final Tracker progress;
+  private final Timeline timeline;
   private volatile Pass pass;
 
   public LoadRun(
@@ -33,7 +34,8 @@ public final class LoadRun {
     this.sessions = sessions;
     this.rules = rules;
     this.progress = progress;
-    this.pass = new Pass(entry, feed, sessions, rules, progress, null);
+    this.timeline = new Timeline(feed.publishing());
+    this.pass = new Pass(entry, feed, sessions, rules, progress, timeline, null);
   }
 
   /** Returns the load's outcome, or throws a {@link LoadException} that leaves it undecided. */
@@ -44,7 +46,7 @@ public final class LoadRun {
       pass.awaitReader();
       pass.unstoredRejects().ifPresent(Spool::close);
       feed.rewind();
-      pass = new Pass(entry, feed, sessions, rules, progress, rerun);
+      pass = new Pass(entry, feed, sessions, rules, progress, timeline, rerun);
       return pass.run();
     }
   }

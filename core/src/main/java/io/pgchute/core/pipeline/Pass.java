@@ -38,13 +38,14 @@ import io.pgchute.core.write.Transactions;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Savepoint;
-import java.time.Duration;
-import java.time.Instant;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** One run through a load's input, in one transaction, and the record of how it ended. */
 final class Pass {
+  /** A shorter commit is not worth a second write to the ledger, so its history lacks it. */
+  private static final long SLOW_COMMIT_NANOS = 250_000_000;
+
   private final Entry entry;
   private final Feed feed;
   private final Sessions sessions;
@@ -68,13 +69,14 @@ final class Pass {
       Sessions sessions,
       RunRules rules,
       Tracker progress,
+      Timeline timeline,
       @Nullable Rerun after) {
     this.entry = entry;
     this.feed = feed;
     this.sessions = sessions;
     this.rules = rules;
     this.progress = progress;
-    this.timings = new Timings(feed.stage());
+    this.timings = new Timings(feed.stage(), timeline);
     this.notes = new Notes(entry.files().size());
     this.writing = new Writing(feed, rules, timings);
     this.rejections = new Rejections(entry);
@@ -89,6 +91,7 @@ final class Pass {
 
   /** As {@link LoadRun#run}, except that a first pass may throw a {@link Rerun}. */
   LoadResult run() throws InterruptedException {
+    timings.timeline().begin();
     try (rejections;
         writing) {
       return transact();
@@ -151,10 +154,12 @@ final class Pass {
       }
       Modes.check(entry.spec(), entry.files());
       Savepoint untouched = dryRun ? connection.setSavepoint() : null;
+      long creating = System.nanoTime();
       Optional<Definition> created =
           Creation.ensure(connection, entry.spec(), rules.permit(), progress, this::firstHead);
       created.ifPresent(definition -> definition.notes().forEach(notes::add));
-      Relation target = lock(connection);
+      // A load that found its table made by another has been waiting for that one.
+      Relation target = lock(connection, created.isEmpty() ? creating : System.nanoTime());
       table = target.name();
       progress.found(table);
       Contents contents = new Contents(connection, target.name(), entry.spec());
@@ -188,10 +193,14 @@ final class Pass {
     }
   }
 
-  private Relation lock(Connection connection) throws SQLException {
+  private Relation lock(Connection connection, long started) throws SQLException {
     Predecessors others =
         new Predecessors(connection, sessions, entry.spec(), notes::add, progress);
-    return TableLock.take(connection, entry.spec(), rules.permit(), progress, others::clear);
+    try {
+      return TableLock.take(connection, entry.spec(), rules.permit(), progress, others::clear);
+    } finally {
+      timings.spent(Report.WAIT, started);
+    }
   }
 
   private LoadTransaction transaction(
@@ -262,8 +271,9 @@ final class Pass {
     progress.update(new Progress(Progress.Phase.COMMITTING, total, total, rows.loaded(), ""));
     feed.notes().forEach(notes::addFallback);
     timings.set(Timings.TRANSACTION, begun);
+    LoadResult written = result(state, rows, verdict);
     if (recorded) {
-      new Ledger(connection).record(result(state, rows, verdict), duplicates.manifest());
+      new Ledger(connection).record(written, duplicates.manifest());
     }
     long committing = System.nanoTime();
     commitSent = true;
@@ -274,8 +284,13 @@ final class Pass {
     }
     writing.committed();
     timings.add(Timings.COMMIT, committing);
+    timings.timeline().add(Timings.COMMIT, Timeline.Rank.SENDING, committing);
     timings.set(Timings.TRANSACTION, begun);
-    return result(state, rows, verdict);
+    LoadResult result = result(state, rows, verdict);
+    boolean slow = System.nanoTime() - committing > SLOW_COMMIT_NANOS;
+    return !recorded || (slow && new Ledger(connection).retime(result))
+        ? result
+        : result.timed(result.seconds(), result.profile().withPhases(written.profile().phases()));
   }
 
   /** Records, in a second transaction, a load that was rolled back. No failure means duplicate. */
@@ -309,7 +324,7 @@ final class Pass {
 
   private LoadResult result(LoadState state, RowCounts rows, @Nullable Problem error) {
     Manifest manifest = duplicates.manifest();
-    Duration taken = Duration.between(entry.startedAt(), Instant.now());
+    double seconds = entry.secondsSoFar();
     return new LoadResult(
         entry.id(),
         state,
@@ -317,9 +332,12 @@ final class Pass {
         entry.files(),
         rows,
         manifest == null || state == LoadState.FAILED ? 0 : manifest.bytes(),
-        Math.max(0, taken.toMillis() / 1000.0),
+        seconds,
         notes.list(),
         error,
-        timings.profile().withFallbacks(notes.fallbacks()));
+        timings
+            .profile()
+            .withPhases(timings.timeline().phases(seconds))
+            .withFallbacks(notes.fallbacks()));
   }
 }

@@ -90,6 +90,7 @@ final class Pump {
   /** A real load returns only if what it wrote is exactly what the manifest lists (invariant 1). */
   RowCounts run(Batches batches, RowSink sink) throws SQLException, InterruptedException {
     progress.update(new Progress(Progress.Phase.WRITING, 0, feed.totalBytes(), 0, ""));
+    long started = System.nanoTime();
     try {
       writeAll(batches, sink);
     } catch (LoadException e) {
@@ -99,6 +100,8 @@ final class Pump {
       }
       verdict = e.problem();
       notes.add("The check ended at a fault that no allowance covers; later rows are unchecked.");
+    } finally {
+      timings.timeline().add(Timings.WRITE, Timeline.Rank.SENDING, started);
     }
     RowCounts rows = finish(sink);
     verdict = verdict == null ? rejections.excess(rows.read()).orElse(null) : verdict;
@@ -172,7 +175,12 @@ final class Pump {
       progress.step(Step.CHECKING, "the staged rows" + (dryRun ? "" : ", and storing them"));
     }
     long byParsers = rejections.count();
-    long stored = rejections.finish(sink, account);
+    long stored;
+    try {
+      stored = rejections.finish(sink, account);
+    } finally {
+      timings.timeline().add(merges ? "merge" : Timings.WRITE, Timeline.Rank.FINISHING, started);
+    }
     timings.add(Timings.WRITE, started);
     sink.notes().forEach(notes::add);
     long unstored = account.rows() - (rejections.count() - byParsers) - stored;

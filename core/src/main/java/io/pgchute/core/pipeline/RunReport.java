@@ -52,7 +52,7 @@ record RunReport(Notes notes, Timings timings, Tracker progress, long totalBytes
 
   @Override
   public void spent(String stage, long startedNanos) {
-    timings.add(stage, startedNanos);
+    timings.spent(stage, startedNanos);
   }
 
   @Override

@@ -2,6 +2,7 @@ package io.pgchute.core.pipeline;
 
 import io.pgchute.core.batch.Batch;
 import io.pgchute.core.result.Profile;
+import io.pgchute.core.write.Report;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -19,9 +20,11 @@ final class Timings {
   private final Map<String, Double> seconds = new LinkedHashMap<>();
   private final Map<String, Long> chunks = new TreeMap<>();
 
+  private final Timeline timeline;
   private int lanes;
 
-  Timings(String feedStage) {
+  Timings(String feedStage, Timeline timeline) {
+    this.timeline = timeline;
     this.feedStage = feedStage;
     List.of(feedStage, PARSE, WAIT, WRITE).forEach(stage -> seconds.put(stage, 0.0));
   }
@@ -29,6 +32,18 @@ final class Timings {
   /** Adds the time since {@code startedNanos} to a stage. */
   synchronized void add(String stage, long startedNanos) {
     seconds.merge(stage, (System.nanoTime() - startedNanos) / 1e9, Double::sum);
+  }
+
+  /** As {@link #add}, for a stage that is a phase too. */
+  void spent(String stage, long startedNanos) {
+    timeline.addStage(stage, startedNanos);
+    if (!stage.equals(Report.WAIT)) {
+      add(stage, startedNanos);
+    }
+  }
+
+  Timeline timeline() {
+    return timeline;
   }
 
   synchronized void set(String stage, long startedNanos) {

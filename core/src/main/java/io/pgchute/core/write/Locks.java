@@ -43,10 +43,12 @@ public final class Locks {
     long started = System.nanoTime();
     boolean wasDeadlock = false;
     for (long slice = FIRST_MILLIS; ; slice = Math.min(2 * slice, longest)) {
+      long tried = System.nanoTime();
       Optional<SQLException> busy = attempt(tx, Math.min(slice, left(limit, started)), step);
       if (busy.isEmpty()) {
         return;
       }
+      tx.report().spent(Report.WAIT, tried);
       boolean deadlock = "40P01".equals(busy.get().getSQLState());
       if (deadlock && wasDeadlock) {
         refuseIfStuck(tx, what, busy.get());
@@ -61,6 +63,7 @@ public final class Locks {
       Sql.execute(
           tx.connection(),
           "select pg_catalog.pg_sleep(" + Math.min(slice, left / 2) + " / 1000.0)");
+      tx.report().spent(Report.WAIT, tried);
     }
   }
 

@@ -11,6 +11,7 @@ import io.pgchute.core.result.ErrorCode;
 import io.pgchute.core.result.LoadResult;
 import io.pgchute.core.result.LoadState;
 import io.pgchute.core.result.Problem;
+import io.pgchute.core.result.Profile;
 import io.pgchute.core.seal.Manifest;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -64,7 +65,8 @@ public final class Outcomes {
   public static LoadResult cancel(Connection connection, Entry entry) throws SQLException {
     Problem why = Problem.of(ErrorCode.CANCELLED, "The load was cancelled.");
     Optional<LoadResult> earlier = claimByForce(connection, entry);
-    return finish(connection, earlier, entry.without(LoadState.CANCELLED, why), null);
+    LoadResult cancelled = entry.without(LoadState.CANCELLED, why);
+    return finish(connection, earlier, cancelled.timed(entry.secondsSoFar(), Profile.NONE), null);
   }
 
   /**

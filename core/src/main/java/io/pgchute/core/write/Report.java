@@ -4,6 +4,9 @@ import io.pgchute.core.result.Step;
 
 /** What the writing of a load tells its user. Any thread may call it. */
 public interface Report {
+  /** For {@link #spent}: time in which a lock was not to be had. It is a phase, but no stage. */
+  String WAIT = "wait";
+
   /** Adds a line to the result. */
   void note(String line);
 

@@ -183,6 +183,16 @@ public final class KafkaRoute implements Route {
     return Replay.of(consumers, loadId, history.seal(), overrides);
   }
 
+  /**
+   * As {@link #replayOf}, for each load that the filter picks, in the order in which they ran. It
+   * leaves out those that would double rows.
+   */
+  public List<ReplayStep> replaysOf(LoadFilter filter, LoadSpec overrides) {
+    link.reach();
+    List<PastLoad> picked = Search.run(settings, named, filter, id -> true);
+    return picked.isEmpty() ? List.of() : ReplayPlan.of(consumers, named, picked, overrides);
+  }
+
   @Override
   public void close() {
     link.close();
@@ -249,7 +259,8 @@ public final class KafkaRoute implements Route {
         longest ? "publish" : rest.bottleneck(),
         rest.chunksByParser(),
         rest.lanes(),
-        rest.fallbacks());
+        rest.fallbacks(),
+        rest.phases());
   }
 
   private static double secondsSince(long nanos) {

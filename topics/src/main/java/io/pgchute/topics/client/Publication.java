@@ -80,8 +80,10 @@ final class Publication {
       KafkaErrors.await(settings, control(begin));
       if (sendChunks(feed, partitions, progress, decided)) {
         Spread spread = new Spread(partitions, awaitRanges());
+        Manifest manifest = manifest(feed);
+        long millis = System.currentTimeMillis() - request.startedAt().toEpochMilli();
         byte[] seal =
-            new Control.Seal(load.id(), attempt, request, manifest(feed), spread).toBytes();
+            new Control.Seal(load.id(), attempt, request, manifest, spread, millis).toBytes();
         sealSent = true;
         KafkaErrors.await(settings, control(seal));
       }

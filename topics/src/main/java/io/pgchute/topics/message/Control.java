@@ -20,12 +20,29 @@ public sealed interface Control {
     }
   }
 
-  /** Every chunk of the attempt has been acknowledged. The first attempt sealed is the load. */
-  record Seal(UUID loadId, UUID attempt, Request request, Manifest manifest, Spread spread)
+  /**
+   * Every chunk of the attempt has been acknowledged. The first attempt sealed is the load.
+   *
+   * @param publishMillis how long that took, or 0 if the publisher does not say
+   */
+  record Seal(
+      UUID loadId,
+      UUID attempt,
+      Request request,
+      Manifest manifest,
+      Spread spread,
+      long publishMillis)
       implements Control {
+    public Seal(UUID loadId, UUID attempt, Request request, Manifest manifest, Spread spread) {
+      this(loadId, attempt, request, manifest, spread, 0);
+    }
+
     public byte[] toBytes() {
       JsonObject json =
           request.toJson().put("manifest", manifest.toJson()).put("spread", spread.toJson());
+      if (publishMillis > 0) {
+        json.put("publishMillis", publishMillis);
+      }
       return Message.small(Kind.SEAL, loadId, attempt, json);
     }
   }
@@ -65,7 +82,8 @@ public sealed interface Control {
           message.require(Kind.SEAL);
           Manifest manifest = Manifest.fromJson(json.object("manifest"));
           Spread spread = Spread.fromJson(json.object("spread"));
-          yield new Seal(id, message.attempt(), request, manifest, spread);
+          long millis = json.has("publishMillis") ? Math.max(0, json.integer("publishMillis")) : 0;
+          yield new Seal(id, message.attempt(), request, manifest, spread, millis);
         }
       };
     } catch (RuntimeException e) {

@@ -11,6 +11,7 @@ import io.pgchute.topics.message.ChunkMessage;
 import io.pgchute.topics.message.Control;
 import io.pgchute.topics.message.Place;
 import io.pgchute.topics.protocol.Places;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -24,6 +25,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class TopicFeed implements Feed, AutoCloseable {
   private final Manifest manifest;
+  private final Duration publishing;
   private final long total;
 
   private final Supplier<CachedBatches> newBatches;
@@ -38,6 +40,7 @@ public final class TopicFeed implements Feed, AutoCloseable {
 
   public TopicFeed(Consumers consumers, String connector, Control.Seal seal, Patience patience) {
     this.manifest = seal.manifest();
+    this.publishing = Duration.ofMillis(seal.publishMillis());
     this.total = manifest.chunkBytes();
     this.places = new Places(manifest);
     this.newBatches =
@@ -103,6 +106,11 @@ public final class TopicFeed implements Feed, AutoCloseable {
   @Override
   public long position() {
     return position;
+  }
+
+  @Override
+  public Duration publishing() {
+    return publishing;
   }
 
   @Override
