@@ -41,20 +41,7 @@ public record LoadTable(ZoneId zone) {
 
   /** The same, with further remarks below each row. */
   public List<String> past(List<PastLoad> loads, Function<PastLoad, List<String>> more) {
-    Columns table =
-        new Columns(
-            List.of(
-                "START",
-                "LOAD",
-                "CONNECTOR",
-                "STATE",
-                "TABLE",
-                "FILE",
-                "ROWS",
-                "REJECTS",
-                "SECONDS",
-                "PHASES"),
-            Set.of("ROWS", "REJECTS", "SECONDS"));
+    Columns table = columns("STATE", "REJECTS", "SECONDS", "PHASES");
     boolean several = loads.stream().map(PastLoad::connector).distinct().count() > 1;
     for (PastLoad load : loads) {
       LoadResult result = load.result();
@@ -80,20 +67,7 @@ public record LoadTable(ZoneId zone) {
   }
 
   public List<String> running(List<RunningLoad> loads) {
-    Columns table =
-        new Columns(
-            List.of(
-                "START",
-                "LOAD",
-                "CONNECTOR",
-                "PHASE",
-                "TABLE",
-                "FILE",
-                "ROWS",
-                "DONE",
-                "ELAPSED",
-                "DETAIL"),
-            Set.of("ROWS", "DONE", "ELAPSED"));
+    Columns table = columns("PHASE", "DONE", "ELAPSED", "DETAIL");
     boolean several = loads.stream().map(RunningLoad::connector).distinct().count() > 1;
     for (RunningLoad load : loads) {
       Double percent = load.gauge().percent();
@@ -125,6 +99,13 @@ public record LoadTable(ZoneId zone) {
       lines.add("phases " + phases(load, 0));
     }
     return lines;
+  }
+
+  /** Past and running loads are laid out alike, and differ in these titles. */
+  private static Columns columns(String state, String count, String time, String last) {
+    return new Columns(
+        List.of("START", "LOAD", "CONNECTOR", state, "TABLE", "FILE", "ROWS", count, time, last),
+        Set.of("ROWS", count, time));
   }
 
   private static String phases(PastLoad load, double least) {
