@@ -63,12 +63,12 @@ final class DemoCommand implements Command {
       Path inbox = scratch.dir().resolve("inbox");
       try (Reporter reporter = OutputFlags.reporter(arguments, context);
           Route route = running.topics().open()) {
-        Runnable health = running.healthCheck();
+        Watcher.Host host = Watcher.Host.of(running);
         BridgeSettings sample = folder(inbox, SAMPLE_OPTIONS, Readiness.RENAME);
         if (!show(
             inbox,
             running,
-            new Watcher(sample, route, reporter, context, health, null),
+            new Watcher(sample, route, reporter, context, host, null),
             terminal)) {
           return ExitCode.FAILED;
         }
@@ -76,7 +76,7 @@ final class DemoCommand implements Command {
           BridgeSettings own = folder(inbox, LoadSpec.EMPTY, Readiness.QUIET);
           try (StatusPage page =
               new StatusPage(HttpAddress.ANY_LOOPBACK_PORT, inbox, terminal.secrets())) {
-            new Watcher(own, route, reporter, context, health, page)
+            new Watcher(own, route, reporter, context, host, page)
                 .serve(() -> invite(inbox, running, page, terminal));
           }
         }

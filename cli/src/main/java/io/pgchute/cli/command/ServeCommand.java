@@ -77,7 +77,7 @@ final class ServeCommand implements Command {
       try (Reporter reporter = OutputFlags.reporter(arguments, context);
           Route route = running.topics().open()) {
         Watcher watcher =
-            new Watcher(folder, route, reporter, context, running.healthCheck(), page);
+            new Watcher(folder, route, reporter, context, Watcher.Host.of(running), page);
         if (once) {
           return watcher.once(running.topics()::statusCommand);
         }

@@ -40,7 +40,7 @@ final class WatchCommand implements Command {
     try (StatusPage page = PageFlags.open(settings.inbox(), arguments, context.terminal());
         Reporter reporter = OutputFlags.reporter(arguments, context);
         Route route = destination.open()) {
-      Watcher watcher = new Watcher(settings, route, reporter, context, () -> {}, page);
+      Watcher watcher = new Watcher(settings, route, reporter, context, Watcher.Host.NONE, page);
       if (arguments.has(BridgeFlags.ONCE)) {
         return watcher.once(destination::statusCommand);
       }

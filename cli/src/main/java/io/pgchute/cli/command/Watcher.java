@@ -1,5 +1,6 @@
 package io.pgchute.cli.command;
 
+import io.pgchute.cli.local.LocalStack;
 import io.pgchute.bridge.BridgeListener;
 import io.pgchute.bridge.BridgeSettings;
 import io.pgchute.bridge.FileBridge;
@@ -30,30 +31,41 @@ import org.jspecify.annotations.Nullable;
 final class Watcher {
   private static final Duration GLANCE = Duration.ofMillis(100);
 
+  /**
+   * What the bridge shares its process with.
+   *
+   * @param healthCheck called often; what it throws ends the watch
+   * @param onStart hears of each load whose outcome the watcher will print
+   */
+  record Host(Runnable healthCheck, Consumer<UUID> onStart) {
+    static final Host NONE = new Host(() -> {}, id -> {});
+
+    static Host of(LocalStack.Running stack) {
+      return new Host(stack.healthCheck(), stack.toldElsewhere());
+    }
+  }
+
   private final BridgeSettings settings;
   private final Route route;
   private final Reporter reporter;
   private final Context context;
-  private final Runnable healthCheck;
+  private final Host host;
   private final @Nullable StatusPage page;
 
   /**
    * Prepares a bridge. The command's thread must take no interrupts while it runs.
-   *
-   * @param healthCheck called often; what it throws ends the watch
-   */
+ */
   Watcher(
       BridgeSettings settings,
       Route route,
       Reporter reporter,
       Context context,
-      Runnable healthCheck,
-      @Nullable StatusPage page) {
+      Host host, @Nullable StatusPage page) {
     this.settings = settings;
     this.route = route;
     this.reporter = reporter;
     this.context = context;
-    this.healthCheck = healthCheck;
+    this.host = host;
     this.page = page;
   }
 
@@ -132,7 +144,7 @@ final class Watcher {
       if (results.isPresent()) {
         return results;
       }
-      healthCheck.run();
+      host.healthCheck().run();
     }
     return Optional.empty();
   }
@@ -154,7 +166,8 @@ final class Watcher {
 
     @Override
     public Progress.Listener started(UUID loadId, String file, String table) {
-      Progress.Listener bar = shown.started(loadId, file, table);
+      host.onStart().accept(loadId);
+ Progress.Listener bar = shown.started(loadId, file, table);
       return step -> {
         bar.update(step);
         reporter.progress(loadId, file, step);
@@ -170,7 +183,9 @@ final class Watcher {
     public void finished(LoadResult result, Path movedTo) {
       onFiled.accept(result.loadId());
       shown.finished(result, movedTo);
-      String where = result.error() == null ? "" : " The file is now " + movedTo + ".";
+      // The words for a committed load have its id already.
+      String where = result.state() == LoadState.COMMITTED ? "" : " Load " + result.loadId() + ": " + result.state().label() + ".";
+      where += result.error() == null ? "" : " The file is now " + movedTo + ".";
       where +=
           result.rows().rejected() == 0 ? "" : " Its rejects are in " + movedTo.getParent() + ".";
       reporter.finished(result, Summary.of(result) + where);

@@ -1,5 +1,9 @@
 package io.pgchute.cli.local;
 
+import java.util.Set;
+import java.util.UUID;
+import java.util.function.Consumer;
+import java.util.concurrent.ConcurrentHashMap;
 import io.pgchute.cli.destination.KafkaDestination;
 import io.pgchute.cli.output.ExitCode;
 import io.pgchute.cli.output.Secrets;
@@ -41,6 +45,7 @@ public final class LocalStack implements AutoCloseable {
   private final Stop stop;
   private final Map<String, String> environment;
   private final DataFolder data;
+ private final Set<UUID> toldElsewhere = ConcurrentHashMap.newKeySet();
   private final Deque<Runnable> closers = new ArrayDeque<>();
 
   /**
@@ -48,9 +53,10 @@ public final class LocalStack implements AutoCloseable {
    *
    * @param db a connection string for users, which holds no password
    * @param healthCheck throws a {@link LoadException} once the connector has failed
+   * @param toldElsewhere takes the id of a load whose outcome the connector need not print
    */
   public record Running(
-      KafkaDestination topics, String broker, Database database, String db, Runnable healthCheck) {}
+      KafkaDestination topics, String broker, Database database, String db, Runnable healthCheck, Consumer<UUID> toldElsewhere) {}
 
   private record Connection(String secret, String shown) {}
 
@@ -67,7 +73,7 @@ public final class LocalStack implements AutoCloseable {
   /** Returns when loads can be taken, or empty when a signal came first. */
   public Optional<Running> start() throws InterruptedException {
     stop.withoutInterrupts(TO_STOP);
-    Logs.open(data.log(), terminal, settings.onlyWarnings());
+    Logs.open(data.log(), terminal, settings.onlyWarnings(), toldElsewhere::remove);
     explainKafkaExits();
     try {
       return stop.isRequested() ? Optional.empty() : startParts();
@@ -116,7 +122,7 @@ public final class LocalStack implements AutoCloseable {
     Sink.parseInSpareTime();
     return stop.isRequested()
         ? Optional.empty()
-        : Optional.of(new Running(topics, servers, database, connection.shown(), healthCheck));
+        : Optional.of(new Running(topics, servers, database, connection.shown(), healthCheck, toldElsewhere::add));
   }
 
   private Connection startPostgres() {

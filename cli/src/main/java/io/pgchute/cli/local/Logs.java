@@ -1,5 +1,8 @@
 package io.pgchute.cli.local;
 
+import java.util.Optional;
+import java.util.UUID;
+import java.util.function.Predicate;
 import ch.qos.logback.classic.Level;
 import ch.qos.logback.classic.Logger;
 import ch.qos.logback.classic.LoggerContext;
@@ -31,8 +34,12 @@ public final class Logs extends ContextAwareBase implements Configurator {
     return ExecutionStatus.DO_NOT_INVOKE_NEXT_IF_ANY;
   }
 
-  /** Sends every line to the file, and pgchute's own to the terminal too, without stack traces. */
-  static void open(Path file, Terminal terminal, boolean onlyWarnings) {
+  /**
+   * Sends every line to the file, and pgchute's own to the terminal too, without stack traces.
+   *
+   * @param toldElsewhere whether the terminal gets a load's outcome from the bridge; asked once
+   */
+  static void open(Path file, Terminal terminal, boolean onlyWarnings, Predicate<UUID> toldElsewhere) {
     LoggerContext loggers = (LoggerContext) LoggerFactory.getILoggerFactory();
     Logger root = loggers.getLogger(Logger.ROOT_LOGGER_NAME);
     root.setLevel(Level.INFO);
@@ -43,7 +50,7 @@ public final class Logs extends ContextAwareBase implements Configurator {
         new AppenderBase<>() {
           @Override
           protected void append(ILoggingEvent event) {
-            if (event.getLevel().isGreaterOrEqual(least)) {
+            if (outcomeIn(event).filter(toldElsewhere).isEmpty() && event.getLevel().isGreaterOrEqual(least)) {
               terminal.say(event.getFormattedMessage());
             }
           }
@@ -51,6 +58,14 @@ public final class Logs extends ContextAwareBase implements Configurator {
     screen.setContext(loggers);
     screen.start();
     loggers.getLogger("io.pgchute").addAppender(screen);
+  }
+
+  /** Of the connector's lines on a load, only that on its outcome is no warning. */
+  private static Optional<UUID> outcomeIn(ILoggingEvent event) {
+    Object[] arguments = event.getArgumentArray();
+    return Level.INFO.equals(event.getLevel()) && arguments != null && arguments.length > 0 && arguments[0] instanceof UUID id
+        ? Optional.of(id)
+        : Optional.empty();
   }
 
   private static RollingFileAppender<ILoggingEvent> rolling(LoggerContext loggers, Path file) {
