@@ -23,7 +23,8 @@ class WeekIT extends WithTable {
   private static final String STAMPS = " --set source_file={file} --set load_id={loadId}";
   private static final String ORDERS = "id,customer,placed,total\n";
   private static final String TUESDAYS_ORDERS = ORDERS + "201,2,01/12/2026,20\n";
-  private static final String PRODUCTS = "select string_agg(sku || price, ' ' order by sku) from products";
+  private static final String PRODUCTS =
+      "select string_agg(sku || price, ' ' order by sku) from products";
 
   private Launch bridge;
   private String kafka;
@@ -50,7 +51,12 @@ class WeekIT extends WithTable {
       List<String> log = bridge.terminate().exits(0).err().lines().toList();
       assertThat(log).filteredOn(line -> line.contains("readme.pdf")).hasSize(1);
       for (JsonObject result : bridge.objects()) {
-        assertThat(log).filteredOn(line -> line.matches(".*(oad ID\\)|Load ID(:| into)).*".replace("ID", result.string("loadId")))).hasSize(1);
+        assertThat(log)
+            .filteredOn(
+                line ->
+                    line.matches(
+                        ".*(oad ID\\)|Load ID(:| into)).*".replace("ID", result.string("loadId"))))
+            .hasSize(1);
       }
     }
     assertThat(dir.resolve("inbox/sales/readme.pdf")).exists();
@@ -75,13 +81,16 @@ class WeekIT extends WithTable {
       file("inbox/customers/customers-mon.csv", "id,name\n1,Ana\n2,Bo\n");
       file("inbox/sales/orders-mon.csv", ORDERS + "101,1,30/11/2026,10\n");
       file("inbox/sales/refunds-mon.csv", "id,amount\n1,5\n");
-      String holder = db.value("select pid from pg_locks where relation = 'refunds'::regclass and granted");
+      String holder =
+          db.value("select pid from pg_locks where relation = 'refunds'::regclass and granted");
       ends("orders-mon.csv", "committed");
 
-      String waits = "select from pgchute.progress where phase = 'waiting' and table_name like '%%refunds' and detail like '%%%s%%'";
+      String waits =
+          "select from pgchute.progress where phase = 'waiting' and table_name like '%%refunds' and detail like '%%%s%%'";
       bridge.until(() -> db.rows(waits.formatted(holder)).size() == 1);
     }
-    Stream.of("products", "customers", "refunds").forEach(feed -> ends(feed + "-mon.csv", "committed"));
+    Stream.of("products", "customers", "refunds")
+        .forEach(feed -> ends(feed + "-mon.csv", "committed"));
 
     assertThat(history("--since 12h"))
         .containsExactlyInAnyOrder(
@@ -121,9 +130,13 @@ class WeekIT extends WithTable {
         dir.resolve("inbox/customers/customers-tue.csv"));
 
     ends("customers-late.csv", "committed");
-    assertThat(db.rows("select id, name, coalesce(phone, '-'), source_file from customers order by id"))
+    assertThat(
+            db.rows(
+                "select id, name, coalesce(phone, '-'), source_file from customers order by id"))
         .containsExactly(
-            "1|Ana|-|customers-mon.csv", "2|Robert|222|customers-late.csv", "3|Cy|33|customers-tue.csv");
+            "1|Ana|-|customers-mon.csv",
+            "2|Robert|222|customers-late.csv",
+            "3|Cy|33|customers-tue.csv");
   }
 
   private void thursdayAnUploadStallsAndARefreshIsCutShort() throws IOException {
@@ -134,7 +147,8 @@ class WeekIT extends WithTable {
       file("inbox/products/products-thu.csv", "sku,price\na,4\n");
 
       ends("refunds-thu.csv", "committed");
-      assertThat(ends("products-thu.csv", "failed").object("error").string("code")).isEqualTo("would-shrink");
+      assertThat(ends("products-thu.csv", "failed").object("error").string("code"))
+          .isEqualTo("would-shrink");
       bridge.says("orders-thu-1.csv: Waiting, because a program has it open");
       assertThat(db.rows("select from orders where id > 400")).isEmpty();
       upload.write("1.50\n".getBytes(UTF_8));
@@ -155,7 +169,10 @@ class WeekIT extends WithTable {
     String bad = db.value("select load_id from orders where id = 501");
     assertThat(run("status " + bad).exits(0).out()).contains("orders-fri.csv", "2 rows");
     file("orders-fri-fixed.csv", ORDERS + "501,1,04/12/2026,50.25\n");
-    run("load orders-fri-fixed.csv --table orders --date-order dmy --delete-matching load_id=" + bad + STAMPS).exits(0);
+    run("load orders-fri-fixed.csv --table orders --date-order dmy --delete-matching load_id="
+            + bad
+            + STAMPS)
+        .exits(0);
 
     file("inbox/sales/orders-fri-resent.csv", inCents);
     ends("orders-fri-resent.csv", "duplicate");
@@ -183,12 +200,14 @@ class WeekIT extends WithTable {
     file("archive/1.csv", "id,amount\n11,1\n");
     file("archive/2.csv", "id,amount\n12,two\n");
     file("archive/3.csv", "id,amount\n13,3\n");
-    String backfill = "load archive/1.csv archive/2.csv archive/3.csv --each --table refunds" + STAMPS;
+    String backfill =
+        "load archive/1.csv archive/2.csv archive/3.csv --each --table refunds" + STAMPS;
     run(backfill).exits(1);
     file("archive/2.csv", "id,amount\n12,2\n");
     run(backfill).exits(0);
     assertThat(db.rows("select id, source_file from refunds order by id"))
-        .containsExactly("1|refunds-mon.csv", "2|refunds-thu.csv", "11|1.csv", "12|2.csv", "13|3.csv");
+        .containsExactly(
+            "1|refunds-mon.csv", "2|refunds-thu.csv", "11|1.csv", "12|2.csv", "13|3.csv");
 
     direct("prune", "--before", "0s").exits(0);
     assertThat(direct("status", "--json").exits(0).json().objects("loads")).isEmpty();
@@ -224,6 +243,9 @@ class WeekIT extends WithTable {
   }
 
   private static Stream<String> blocks(String language) {
-    return Pattern.compile("(?s)```" + language + "\n(.*?)```").matcher(PAGE).results().map(block -> block.group(1));
+    return Pattern.compile("(?s)```" + language + "\n(.*?)```")
+        .matcher(PAGE)
+        .results()
+        .map(block -> block.group(1));
   }
 }

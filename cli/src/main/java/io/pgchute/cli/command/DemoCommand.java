@@ -66,10 +66,7 @@ final class DemoCommand implements Command {
         Watcher.Host host = Watcher.Host.of(running);
         BridgeSettings sample = folder(inbox, SAMPLE_OPTIONS, Readiness.RENAME);
         if (!show(
-            inbox,
-            running,
-            new Watcher(sample, route, reporter, context, host, null),
-            terminal)) {
+            inbox, running, new Watcher(sample, route, reporter, context, host, null), terminal)) {
           return ExitCode.FAILED;
         }
         if (arguments.has(KEEP)) {

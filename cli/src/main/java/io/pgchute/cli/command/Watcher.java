@@ -1,9 +1,9 @@
 package io.pgchute.cli.command;
 
-import io.pgchute.cli.local.LocalStack;
 import io.pgchute.bridge.BridgeListener;
 import io.pgchute.bridge.BridgeSettings;
 import io.pgchute.bridge.FileBridge;
+import io.pgchute.cli.local.LocalStack;
 import io.pgchute.cli.output.ExitCode;
 import io.pgchute.cli.output.Faults;
 import io.pgchute.cli.output.Reporter;
@@ -52,15 +52,14 @@ final class Watcher {
   private final Host host;
   private final @Nullable StatusPage page;
 
-  /**
-   * Prepares a bridge. The command's thread must take no interrupts while it runs.
- */
+  /** Prepares a bridge. The command's thread must take no interrupts while it runs. */
   Watcher(
       BridgeSettings settings,
       Route route,
       Reporter reporter,
       Context context,
-      Host host, @Nullable StatusPage page) {
+      Host host,
+      @Nullable StatusPage page) {
     this.settings = settings;
     this.route = route;
     this.reporter = reporter;
@@ -167,7 +166,7 @@ final class Watcher {
     @Override
     public Progress.Listener started(UUID loadId, String file, String table) {
       host.onStart().accept(loadId);
- Progress.Listener bar = shown.started(loadId, file, table);
+      Progress.Listener bar = shown.started(loadId, file, table);
       return step -> {
         bar.update(step);
         reporter.progress(loadId, file, step);
@@ -184,7 +183,10 @@ final class Watcher {
       onFiled.accept(result.loadId());
       shown.finished(result, movedTo);
       // The words for a committed load have its id already.
-      String where = result.state() == LoadState.COMMITTED ? "" : " Load " + result.loadId() + ": " + result.state().label() + ".";
+      String where =
+          result.state() == LoadState.COMMITTED
+              ? ""
+              : " Load " + result.loadId() + ": " + result.state().label() + ".";
       where += result.error() == null ? "" : " The file is now " + movedTo + ".";
       where +=
           result.rows().rejected() == 0 ? "" : " Its rejects are in " + movedTo.getParent() + ".";

@@ -1,9 +1,5 @@
 package io.pgchute.cli.local;
 
-import java.util.Set;
-import java.util.UUID;
-import java.util.function.Consumer;
-import java.util.concurrent.ConcurrentHashMap;
 import io.pgchute.cli.destination.KafkaDestination;
 import io.pgchute.cli.output.ExitCode;
 import io.pgchute.cli.output.Secrets;
@@ -32,6 +28,10 @@ import java.util.Deque;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
 import org.apache.kafka.common.utils.internals.Exit;
 
 /** A broker, a Connect worker with the sink connector and, unless one is given, a database. */
@@ -45,7 +45,7 @@ public final class LocalStack implements AutoCloseable {
   private final Stop stop;
   private final Map<String, String> environment;
   private final DataFolder data;
- private final Set<UUID> toldElsewhere = ConcurrentHashMap.newKeySet();
+  private final Set<UUID> toldElsewhere = ConcurrentHashMap.newKeySet();
   private final Deque<Runnable> closers = new ArrayDeque<>();
 
   /**
@@ -56,7 +56,12 @@ public final class LocalStack implements AutoCloseable {
    * @param toldElsewhere takes the id of a load whose outcome the connector need not print
    */
   public record Running(
-      KafkaDestination topics, String broker, Database database, String db, Runnable healthCheck, Consumer<UUID> toldElsewhere) {}
+      KafkaDestination topics,
+      String broker,
+      Database database,
+      String db,
+      Runnable healthCheck,
+      Consumer<UUID> toldElsewhere) {}
 
   private record Connection(String secret, String shown) {}
 
@@ -122,7 +127,9 @@ public final class LocalStack implements AutoCloseable {
     Sink.parseInSpareTime();
     return stop.isRequested()
         ? Optional.empty()
-        : Optional.of(new Running(topics, servers, database, connection.shown(), healthCheck, toldElsewhere::add));
+        : Optional.of(
+            new Running(
+                topics, servers, database, connection.shown(), healthCheck, toldElsewhere::add));
   }
 
   private Connection startPostgres() {

@@ -1,8 +1,5 @@
 package io.pgchute.cli.local;
 
-import java.util.Optional;
-import java.util.UUID;
-import java.util.function.Predicate;
 import ch.qos.logback.classic.Level;
 import ch.qos.logback.classic.Logger;
 import ch.qos.logback.classic.LoggerContext;
@@ -18,6 +15,9 @@ import ch.qos.logback.core.util.FileSize;
 import io.pgchute.cli.output.Terminal;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.function.Predicate;
 import org.slf4j.LoggerFactory;
 
 /** Where log lines go. Logback finds this class as a service, and it starts out silent. */
@@ -39,7 +39,8 @@ public final class Logs extends ContextAwareBase implements Configurator {
    *
    * @param toldElsewhere whether the terminal gets a load's outcome from the bridge; asked once
    */
-  static void open(Path file, Terminal terminal, boolean onlyWarnings, Predicate<UUID> toldElsewhere) {
+  static void open(
+      Path file, Terminal terminal, boolean onlyWarnings, Predicate<UUID> toldElsewhere) {
     LoggerContext loggers = (LoggerContext) LoggerFactory.getILoggerFactory();
     Logger root = loggers.getLogger(Logger.ROOT_LOGGER_NAME);
     root.setLevel(Level.INFO);
@@ -50,7 +51,8 @@ public final class Logs extends ContextAwareBase implements Configurator {
         new AppenderBase<>() {
           @Override
           protected void append(ILoggingEvent event) {
-            if (outcomeIn(event).filter(toldElsewhere).isEmpty() && event.getLevel().isGreaterOrEqual(least)) {
+            if (outcomeIn(event).filter(toldElsewhere).isEmpty()
+                && event.getLevel().isGreaterOrEqual(least)) {
               terminal.say(event.getFormattedMessage());
             }
           }
@@ -63,7 +65,10 @@ public final class Logs extends ContextAwareBase implements Configurator {
   /** Of the connector's lines on a load, only that on its outcome is no warning. */
   private static Optional<UUID> outcomeIn(ILoggingEvent event) {
     Object[] arguments = event.getArgumentArray();
-    return Level.INFO.equals(event.getLevel()) && arguments != null && arguments.length > 0 && arguments[0] instanceof UUID id
+    return Level.INFO.equals(event.getLevel())
+            && arguments != null
+            && arguments.length > 0
+            && arguments[0] instanceof UUID id
         ? Optional.of(id)
         : Optional.empty();
   }

@@ -5,7 +5,6 @@ import io.pgchute.core.create.Creation;
 import io.pgchute.core.create.Definition;
 import io.pgchute.core.db.Relation;
 import io.pgchute.core.db.Sessions;
-import io.pgchute.core.db.TableName;
 import io.pgchute.core.input.StreamHead;
 import io.pgchute.core.ledger.Contents;
 import io.pgchute.core.ledger.Duplicates;
@@ -19,7 +18,6 @@ import io.pgchute.core.reject.Spool;
 import io.pgchute.core.result.ErrorCode;
 import io.pgchute.core.result.LoadException;
 import io.pgchute.core.result.LoadResult;
-import io.pgchute.core.result.LoadState;
 import io.pgchute.core.result.Problem;
 import io.pgchute.core.result.Progress;
 import io.pgchute.core.result.RowCounts;
@@ -41,11 +39,8 @@ import java.sql.Savepoint;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** One run through a load's input, in one transaction, and the record of how it ended. */
+/** One run through a load's input, in one transaction. */
 final class Pass {
-  /** A shorter commit is not worth a second write to the ledger, so its history lacks it. */
-  private static final long SLOW_COMMIT_NANOS = 250_000_000;
-
   private final Entry entry;
   private final Feed feed;
   private final Sessions sessions;
@@ -56,12 +51,9 @@ final class Pass {
   private final Writing writing;
   private final Rejections rejections;
   private final DuplicateCheck duplicates;
+  private final Ending ending;
   private final boolean dryRun;
   private final Rerun.Chance rerun;
-
-  private volatile boolean recorded;
-  private volatile boolean commitSent;
-  private @Nullable TableName table;
 
   Pass(
       Entry entry,
@@ -81,6 +73,7 @@ final class Pass {
     this.writing = new Writing(feed, rules, timings);
     this.rejections = new Rejections(entry);
     this.duplicates = new DuplicateCheck(entry.spec(), feed, notes);
+    this.ending = new Ending(entry, sessions, rules, timings, notes, duplicates, writing);
     this.dryRun = entry.spec().isOn(Option.DRY_RUN);
     this.rerun =
         after != null
@@ -103,28 +96,29 @@ final class Pass {
         notes.add(
             "A pipe cannot be read again. From a file, the load would have run once more, on one lane and with its indexes in place.");
       }
-      return settle(again.failure());
+      return ending.settle(again.failure());
     } catch (DuplicateCheck.AlreadyLoaded e) {
-      return settle(null);
+      return ending.settle(null);
     } catch (LoadException e) {
-      return settle(progress.explain(e));
+      return ending.settle(progress.explain(e));
     } catch (OutOfMemoryError e) {
       String message =
           "Java ran out of memory. Give it more with -Xmx, or lower --chunk-size or"
               + " --max-record-size.";
-      return settle(new LoadException(ErrorCode.INTERNAL, message, e));
+      return ending.settle(new LoadException(ErrorCode.INTERNAL, message, e));
     } catch (RuntimeException e) {
       // Invariant 9: whatever the input brings about, it fails this load and no other.
-      return settle(new LoadException(ErrorCode.INTERNAL, "A fault in pgchute: " + e + ".", e));
+      return ending.settle(
+          new LoadException(ErrorCode.INTERNAL, "A fault in pgchute: " + e + ".", e));
     }
   }
 
   boolean commitSent() {
-    return commitSent;
+    return ending.commitSent();
   }
 
   boolean recorded() {
-    return recorded;
+    return ending.recorded();
   }
 
   boolean isReading() {
@@ -147,7 +141,7 @@ final class Pass {
       long begun = System.nanoTime();
       Transactions.begin(connection);
       Optional<LoadResult> earlier =
-          recorded ? new Ledger(connection).claim(entry) : Optional.empty(); // the fence
+          recorded() ? new Ledger(connection).claim(entry) : Optional.empty(); // the fence
       if (earlier.isPresent()) {
         connection.rollback();
         return Outcomes.conclude(connection, earlier.get());
@@ -160,10 +154,10 @@ final class Pass {
       created.ifPresent(definition -> definition.notes().forEach(notes::add));
       // A load that found its table made by another has been waiting for that one.
       Relation target = lock(connection, created.isEmpty() ? creating : System.nanoTime());
-      table = target.name();
-      progress.found(table);
+      ending.found(target.name());
+      progress.found(target.name());
       Contents contents = new Contents(connection, target.name(), entry.spec());
-      if (recorded) {
+      if (recorded()) {
         duplicates.recall(connection, target, contents);
         duplicates.lookAhead(contents);
       }
@@ -185,7 +179,10 @@ final class Pass {
       if (pump.verdict() == null) {
         writing.complete(tx, pump, rows.loaded());
       }
-      return commit(connection, rows, pump.verdict(), begun);
+      long total = feed.totalBytes();
+      progress.update(new Progress(Progress.Phase.COMMITTING, total, total, rows.loaded(), ""));
+      feed.notes().forEach(notes::addFallback);
+      return ending.commit(connection, rows, pump.verdict(), begun);
     } catch (SQLException e) {
       throw SqlErrors.translate(e);
     } finally {
@@ -214,7 +211,7 @@ final class Pass {
         entry.spec().forLoad(entry.id()),
         entry.files(),
         rules.permit(),
-        recorded,
+        recorded(),
         target,
         staging,
         isNew,
@@ -233,7 +230,7 @@ final class Pass {
       Duplicates.checkDistinct(sealed, account);
     }
     notes.addEmptyStreams(sealed);
-    if (recorded && !dryRun) {
+    if (recorded() && !dryRun) {
       if (mode.replacesAll()) {
         contents.forget(false);
       }
@@ -256,88 +253,10 @@ final class Pass {
     if (lack.isPresent() && rules.needsLedger()) {
       throw lack.get().refusal();
     }
-    recorded = lack.isEmpty();
+    ending.recorded(lack.isEmpty());
     lack.ifPresent(it -> notes.add("No ledger: " + it.reason() + ", so a rerun would load again."));
-    if (recorded) {
+    if (recorded()) {
       rejections.prepareLedger(connection, rules.needsLedger());
     }
-  }
-
-  private LoadResult commit(
-      Connection connection, RowCounts rows, @Nullable Problem verdict, long begun)
-      throws SQLException {
-    LoadState state = dryRun ? LoadState.CHECKED : LoadState.COMMITTED;
-    long total = feed.totalBytes();
-    progress.update(new Progress(Progress.Phase.COMMITTING, total, total, rows.loaded(), ""));
-    feed.notes().forEach(notes::addFallback);
-    timings.set(Timings.TRANSACTION, begun);
-    LoadResult written = result(state, rows, verdict);
-    if (recorded) {
-      new Ledger(connection).record(written, duplicates.manifest());
-    }
-    long committing = System.nanoTime();
-    commitSent = true;
-    try {
-      connection.commit();
-    } catch (SQLException e) {
-      throw TableLock.explainTimeout(Transactions.deferredFailure(e, entry.files()), entry.spec());
-    }
-    writing.committed();
-    timings.add(Timings.COMMIT, committing);
-    timings.timeline().add(Timings.COMMIT, Timeline.Rank.SENDING, committing);
-    timings.set(Timings.TRANSACTION, begun);
-    LoadResult result = result(state, rows, verdict);
-    boolean slow = System.nanoTime() - committing > SLOW_COMMIT_NANOS;
-    return !recorded || (slow && new Ledger(connection).retime(result))
-        ? result
-        : result.timed(result.seconds(), result.profile().withPhases(written.profile().phases()));
-  }
-
-  /** Records, in a second transaction, a load that was rolled back. No failure means duplicate. */
-  private LoadResult settle(@Nullable LoadException failure) throws InterruptedException {
-    if (failure != null && !rules.isFinal(failure.code())) {
-      throw failure;
-    }
-    Problem problem = failure == null ? null : failure.problem();
-    if (!recorded) {
-      return result(LoadState.FAILED, RowCounts.NONE, problem);
-    }
-    Connection connection = sessions.open();
-    try {
-      if (table != null) {
-        Contents contents = new Contents(connection, table, entry.spec());
-        duplicates.recallAgain(connection, contents);
-        if (duplicates.isOpen()) {
-          awaitReader();
-          problem = duplicates.unlessDuplicate(contents, problem);
-        }
-      }
-      LoadState state = problem == null ? LoadState.DUPLICATE : LoadState.FAILED;
-      return Outcomes.record(
-          connection, entry, result(state, RowCounts.NONE, problem), duplicates.manifest());
-    } catch (SQLException e) {
-      throw SqlErrors.translate(e);
-    } finally {
-      sessions.release(connection);
-    }
-  }
-
-  private LoadResult result(LoadState state, RowCounts rows, @Nullable Problem error) {
-    Manifest manifest = duplicates.manifest();
-    double seconds = entry.secondsSoFar();
-    return new LoadResult(
-        entry.id(),
-        state,
-        table == null ? entry.table() : table.toString(),
-        entry.files(),
-        rows,
-        manifest == null || state == LoadState.FAILED ? 0 : manifest.bytes(),
-        seconds,
-        notes.list(),
-        error,
-        timings
-            .profile()
-            .withPhases(timings.timeline().phases(seconds))
-            .withFallbacks(notes.fallbacks()));
   }
 }
