@@ -9,6 +9,7 @@ import io.pgchute.core.result.Problem;
 import io.pgchute.core.seal.Manifest;
 import io.pgchute.core.spec.Option;
 import java.sql.Connection;
+import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.Optional;
@@ -44,6 +45,13 @@ public final class Ledger {
       """;
 
   private static final String FIND = "select " + RESULT + " from pgchute.loads where load_id = ?";
+
+  // They travel as one transaction. Whoever queued for the table during the load has it by now.
+  private static final String RETIME =
+      """
+      select set_config('lock_timeout', '200', true), set_config('synchronous_commit', 'off', true);
+      update pgchute.loads set seconds = ?, profile = ?::json where load_id = ?
+      """;
 
   private final Connection connection;
 
@@ -100,16 +108,18 @@ public final class Ledger {
 
   /**
    * Adds the time of a commit to the row that it committed, and says whether that worked. It never
-   * throws, since the load stands either way.
+   * throws or waits long, since the load stands either way.
    */
   public boolean retime(LoadResult result) {
-    String sql =
-        "update pgchute.loads set seconds = ?, profile = ?::json where load_id = ?"
-            + " and set_config('synchronous_commit', 'off', true) <> ''";
     try {
       connection.setAutoCommit(true);
-      String profile = result.profile().toJson().toString();
-      return Sql.update(connection, sql, result.seconds(), profile, result.loadId()) == 1;
+      try (PreparedStatement statement = connection.prepareStatement(RETIME)) {
+        statement.setDouble(1, result.seconds());
+        statement.setString(2, result.profile().toJson().toString());
+        statement.setObject(3, result.loadId());
+        statement.execute();
+        return !statement.getMoreResults() && statement.getUpdateCount() == 1;
+      }
     } catch (SQLException e) {
       return false;
     }

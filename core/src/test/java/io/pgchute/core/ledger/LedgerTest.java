@@ -2,6 +2,7 @@ package io.pgchute.core.ledger;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.pgchute.core.db.Sql;
 import io.pgchute.core.result.ErrorCode;
 import io.pgchute.core.result.LoadResult;
 import io.pgchute.core.result.LoadState;
@@ -15,6 +16,7 @@ import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -60,5 +62,21 @@ class LedgerTest extends WithLedger {
     assertThat(outcome.state()).isEqualTo(LoadState.CANCELLED);
     assertThat(db.value("select table_name, files->0->>'name', spec from pgchute.loads"))
         .isEqualTo("t|a.csv|{\"table\":\"t\"}");
+  }
+
+  @Test
+  @Timeout(value = 20, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
+  void committedLoadDoesNotWaitToCorrectItsTime() throws SQLException {
+    Connection session = session();
+    LoadResult result = Outcomes.cancel(session, entry("a.csv")).timed(7, Profile.NONE);
+    Connection holder = session();
+    holder.setAutoCommit(false);
+    Sql.execute(holder, "lock table pgchute.loads");
+
+    assertThat(new Ledger(session).retime(result)).isFalse();
+
+    holder.rollback();
+    assertThat(new Ledger(session).retime(result)).isTrue();
+    assertThat(db.value("select seconds from pgchute.loads")).isEqualTo("7");
   }
 }
