@@ -6,7 +6,9 @@ import java.sql.SQLException;
 
 /**
  * Adds the view {@code pgchute.progress} and its table to a ledger, which is whole without them.
- * The table is unlogged, so no publication covers it and no subscriber needs it.
+ * The table is unlogged, so no publication covers it and no subscriber needs it. The view reads
+ * {@code pgchute.loads} through a function: as its dependent, it would keep {@code pg_restore
+ * --clean} from replacing that table with the one in an older dump.
  */
 final class ProgressSchema {
   private static final String BEGIN =

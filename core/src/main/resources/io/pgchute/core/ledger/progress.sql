@@ -22,16 +22,20 @@ create unlogged table if not exists pgchute.progress_reports (
   blocked_by integer[] not null,
   updated_at timestamptz not null
 );
+create or replace function pgchute.has_ended(uuid) returns boolean
+  language sql stable security definer set search_path = pg_catalog, pg_temp
+  as 'select exists (select from pgchute.loads where load_id = $1)';
+grant execute on function pgchute.has_ended(uuid) to public;
 create or replace view pgchute.progress as
 select distinct on (load_id)
   load_id, kind, table_name, files, connector, phase, detail, rows, bytes, total_bytes,
   rows_per_second, bytes_per_second, started_at,
   elapsed + (clock_timestamp() - updated_at) as elapsed,
   percent, eta, pid, blocked_by, updated_at
-from pgchute.progress_reports r
+from pgchute.progress_reports
 where writer in (
     select writer from pgchute.progress_reports
     join pg_catalog.pg_stat_activity a on a.pid = writer_pid and a.datname = current_database()
     where updated_at > clock_timestamp() - interval '10 seconds')
-  and not exists (select from pgchute.loads l where l.load_id = r.load_id)
+  and not pgchute.has_ended(load_id)
 order by load_id, pid is null, phase = 'waiting', updated_at desc;

@@ -2,6 +2,8 @@ package io.pgchute.core.ledger;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.pgchute.core.progress.ProgressView;
+import io.pgchute.core.write.Outcomes;
 import io.pgchute.testkit.TestDatabase;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -78,5 +80,18 @@ class ProgressSchemaTest extends WithLedger {
     db.execute(LedgerSchema.prepare(connect(role.uri(), "test")).orElseThrow().sql());
 
     assertThat(rightsOf(role)).isEqualTo("t|t");
+  }
+
+  // Otherwise the ledger would keep loads whose rows the restore has taken back.
+  @Test
+  void restoreOfADumpFromBeforeTheViewCanReplaceTheLedger() throws SQLException {
+    Outcomes.cancel(session(), entry("later.csv"));
+
+    db.execute("create table dumped (like pgchute.loads including all)");
+    db.execute("drop table pgchute.loads");
+    db.execute("alter table dumped rename to loads; alter table loads set schema pgchute");
+
+    assertThat(db.rows("table pgchute.loads")).isEmpty();
+    assertThat(ProgressView.read(session())).isEmpty();
   }
 }
