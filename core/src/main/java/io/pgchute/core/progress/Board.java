@@ -24,6 +24,7 @@ public final class Board implements AutoCloseable {
   private static final long WORTH_SHOWING = TimeUnit.MILLISECONDS.toNanos(700);
   private static final long IDLE = TimeUnit.SECONDS.toNanos(2);
   private static final long SLOW_LOGIN = TimeUnit.SECONDS.toNanos(3);
+  private static final Duration AFTER_A_FAULT = Duration.ofSeconds(2);
   private static final int LOGIN_RETRIES = 20;
 
   private final Database database;
@@ -92,6 +93,20 @@ public final class Board implements AutoCloseable {
   }
 
   private void serve() {
+    boolean done = false;
+    while (!done) {
+      try {
+        serveUntilIdle();
+        done = true;
+      } catch (RuntimeException | OutOfMemoryError e) {
+        // A load outlives these, and no later one would be shown, or forgotten, without this
+        // thread.
+        side().leave(AFTER_A_FAULT);
+      }
+    }
+  }
+
+  private void serveUntilIdle() {
     long servedAt = System.nanoTime() - PERIOD;
     long neededAt = System.nanoTime();
     boolean showing = false;

@@ -158,8 +158,8 @@ public final class Tracker implements Progress.Listener {
     return new LoadException(ErrorCode.LOCKED, message, failure);
   }
 
-  /** The load is no longer shown. */
-  public void end() {
+  /** The load is no longer shown, and its listener hears nothing once this returns. */
+  public synchronized void end() {
     ended = true;
   }
 

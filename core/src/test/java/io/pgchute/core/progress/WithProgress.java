@@ -149,11 +149,15 @@ abstract class WithProgress extends WithTable {
   }
 
   Running start(Route on, Load load) {
+    return start(on, load, heard::add);
+  }
+
+  static Running start(Route on, Load load, Progress.Listener listener) {
     CompletableFuture<LoadResult> result = new CompletableFuture<>();
     new Thread(
             () -> {
               try {
-                result.complete(on.load(load, heard::add));
+                result.complete(on.load(load, listener));
               } catch (InterruptedException | RuntimeException e) {
                 result.completeExceptionally(e);
               }
