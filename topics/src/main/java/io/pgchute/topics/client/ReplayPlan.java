@@ -4,6 +4,7 @@ import io.pgchute.core.db.Names;
 import io.pgchute.core.db.Sql;
 import io.pgchute.core.history.LoadFilter;
 import io.pgchute.core.history.PastLoad;
+import io.pgchute.core.reject.RejectFile;
 import io.pgchute.core.result.ErrorCode;
 import io.pgchute.core.result.LoadException;
 import io.pgchute.core.result.LoadState;
@@ -18,6 +19,7 @@ import io.pgchute.topics.read.Consumers;
 import io.pgchute.topics.read.Log;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -28,6 +30,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Decides, before anything is published, what a replay does about each load that was picked. */
@@ -59,7 +62,11 @@ final class ReplayPlan {
             steps.add(leftOut(load, "it was never published whole"));
           }
         });
-    plan.listedInputs().forEach(input -> steps.add(plan.step(consumers, input)));
+    // By its seal, a replay that a stopped series has left would go after newer loads, and undo
+    // them.
+    plan.listedInputs()
+        .sorted(Comparator.comparingLong(input -> plan.firstOf(input).offset()))
+        .forEachOrdered(input -> steps.add(plan.step(consumers, input)));
     return steps;
   }
 
@@ -104,8 +111,7 @@ final class ReplayPlan {
       return leftOut(past, "its file was published only up to a fault");
     }
     TableLoads table = tables.computeIfAbsent(target(input), this::table);
-    Optional<String> objection =
-        table.objection(input, past.result().state() == LoadState.COMMITTED);
+    Optional<String> objection = table.objection(input);
     if (objection.isPresent()) {
       return leftOut(past, objection.get());
     }
@@ -113,6 +119,21 @@ final class ReplayPlan {
       Load load = Replay.of(consumers, input.id(), Optional.of(seal), overrides);
       LoadSpec spec = load.spec();
       ModeOptions.check(spec);
+      // It would fail, and only after its source's replay had removed its rows.
+      if (ModeOptions.removesRows(spec)
+          && input.request().files().stream().anyMatch(RejectFile::isOne)) {
+        String why = "it has a reject file, which takes no " + ModeOptions.removal(spec);
+        if (ModeOptions.removesRows(input.spec())) {
+          return leftOut(past, why);
+        }
+        throw new LoadException(
+            ErrorCode.USAGE,
+            "Load "
+                + input.id()
+                + " cannot be replayed: "
+                + why
+                + ". Narrow the filters, and then replay it by id.");
+      }
       if (spec.isOn(Option.DRY_RUN)) {
         return new ReplayStep(past, load, null, List.of());
       }
@@ -140,8 +161,13 @@ final class ReplayPlan {
     return new TableLoads(
         inputs.values().stream().filter(one -> key(one.table()).equals(name)).toList(),
         listedInputs().filter(one -> target(one).equals(name) && isWhole(one)).toList(),
+        listed.keySet().stream().filter(this::isPickedAsCommitted).collect(Collectors.toSet()),
         overrides,
         this::firstOf);
+  }
+
+  private boolean isPickedAsCommitted(UUID id) {
+    return Objects.requireNonNull(listed.get(id)).result().state() == LoadState.COMMITTED;
   }
 
   private boolean isWhole(Sealed listedOne) {

@@ -4,6 +4,7 @@ import io.pgchute.core.spec.LoadSpec;
 import io.pgchute.core.spec.Option;
 import io.pgchute.core.spec.WriteMode;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -23,26 +24,48 @@ final class TableLoads {
   private final Map<String, List<Sealed>> listedByContent = new HashMap<>();
   private final Map<String, Sealed> unlistedByFile = new HashMap<>();
   private final Map<List<String>, Sealed> removals = new HashMap<>();
+  private final Set<UUID> committed;
+  private final Slices unlistedRows;
+  private final Slices listedDeletions;
+  private @Nullable Sealed lastSealedSoFar;
   private @Nullable Sealed newestUnlisted;
   private @Nullable Sealed newestReplacement;
 
   /**
    * Both lists are in the order of their seals.
    *
+   * @param committed the ids of the listed loads that were picked as committed
    * @param firstOf leads from a replay back to the load that first brought its input
    */
   TableLoads(
-      List<Sealed> there, List<Sealed> listed, LoadSpec overrides, UnaryOperator<Sealed> firstOf) {
+      List<Sealed> there,
+      List<Sealed> listed,
+      Set<UUID> committed,
+      LoadSpec overrides,
+      UnaryOperator<Sealed> firstOf) {
     this.overrides = overrides;
     this.firstOf = firstOf;
+    this.committed = committed;
+    Comparator<Sealed> age = Comparator.comparingLong(one -> firstOf.apply(one).offset());
+    this.unlistedRows = new Slices(age);
+    this.listedDeletions = new Slices(age);
     listed.forEach(one -> index(listedByContent, one));
-    Set<UUID> repeated = listed.stream().map(firstOf).map(Sealed::id).collect(Collectors.toSet());
+    listed.stream()
+        .filter(this::isPickedAsCommitted)
+        .forEach(one -> listedDeletions.add(one, Option.DELETE_MATCHING));
+    there.stream().filter(Sealed::isStored).forEach(one -> index(storedByContent, one));
+    // A failure that has been made good does not run, so what made it good is to be kept.
+    Set<UUID> repeated =
+        listed.stream()
+            .filter(one -> isPickedAsCommitted(one) || storedTwin(one).isEmpty())
+            .map(firstOf)
+            .map(Sealed::id)
+            .collect(Collectors.toSet());
     for (Sealed one : there) {
-      if (one.isStored()) {
-        index(storedByContent, one);
-      }
       if (one.isCommitted() && !repeated.contains(firstOf.apply(one).id())) {
         one.request().files().forEach(file -> unlistedByFile.put(baseName(file), one));
+        unlistedRows.add(one, Option.SET);
+        unlistedRows.add(one, Option.DELETE_MATCHING);
         newestUnlisted = isOlder(one, newestUnlisted) ? newestUnlisted : one;
         if (WriteMode.of(one.spec()).replacesAll() && !isOlder(one, newestReplacement)) {
           newestReplacement = one;
@@ -52,30 +75,38 @@ final class TableLoads {
   }
 
   /** Why replaying a listed load would double rows, or bring back some that are out of date. */
-  Optional<String> objection(Sealed load, boolean committed) {
+  Optional<String> objection(Sealed load) {
     boolean appends = mode(load) == WriteMode.APPEND;
     for (Sealed other : listedByContent.getOrDefault(load.content(), List.of())) {
       boolean related = firstOf.apply(other).id().equals(firstOf.apply(load).id());
       boolean later = other.offset() > load.offset();
       boolean yields =
-          committed
+          isPickedAsCommitted(load)
               ? related && later && other.isCommitted()
               : (related || appends) && (!later || other.isCommitted());
       if (yields && !other.id().equals(load.id())) {
         return Optional.of("load " + other.id() + ", which is listed too, has the same input");
       }
     }
-    return committed ? Optional.empty() : storedTwin(load, appends).or(() -> outdated(load));
+    return isPickedAsCommitted(load) ? redone(load) : storedTwin(load).or(() -> outdated(load));
   }
 
-  /** What a replay of the load does that the user may not expect. */
+  /** What a replay of the load does that the user may not expect. Each is to be asked in turn. */
   List<String> warnings(Sealed load, LoadSpec spec) {
     List<String> warnings = new ArrayList<>();
     WriteMode mode = WriteMode.of(spec);
     List<String> deletes = spec.all(Option.DELETE_MATCHING);
-    Sealed newer = newestUnlisted;
-    if (newer != null && isOlder(load, newer) && (mode.replaces() || mode == WriteMode.UPSERT)) {
+    boolean overwrites = mode.replaces() || mode == WriteMode.UPSERT;
+    Sealed newer = overwrites ? newestUnlisted : newestDeletedBy(load);
+    if (newer != null && isOlder(load, newer)) {
       warnings.add("It may overwrite the newer rows of load " + newer.id() + ".");
+    }
+    Sealed ahead = lastSealedSoFar;
+    if (ahead == null || ahead.offset() < load.offset()) {
+      lastSealedSoFar = load;
+    } else if (overwrites || !deletes.isEmpty()) {
+      warnings.add(
+          "It runs after load " + ahead.id() + ", which came later but repeats an older load.");
     }
     if (mode == WriteMode.APPEND && storedByContent.containsKey(load.content())) {
       if (spec.isOn(Option.FORCE) && deletes.isEmpty()) {
@@ -118,7 +149,55 @@ final class TableLoads {
     return asBefore ? Optional.empty() : Optional.ofNullable(victim);
   }
 
-  private Optional<String> storedTwin(Sealed load, boolean appends) {
+  private boolean isPickedAsCommitted(Sealed load) {
+    return committed.contains(load.id());
+  }
+
+  /**
+   * Replayed, a redo would be a duplicate of the load that it corrects, or look for rows with an id
+   * that they no longer have. Either way the bad rows would stay.
+   */
+  private Optional<String> redone(Sealed load) {
+    List<List<String>> stamps = Slices.of(load, load.spec(), Option.SET);
+    boolean asItWas =
+        Stream.of(Option.MODE, Option.SET, Option.DELETE_MATCHING)
+            .allMatch(option -> overrides.all(option).isEmpty());
+    if (!asItWas || mode(load) != WriteMode.APPEND || stamps.size() != 1) {
+      return Optional.empty();
+    }
+    return listedDeletions
+        .newestAround(stamps.get(0))
+        .filter(redo -> isOlder(load, redo) && redo.table().equals(load.table()))
+        .filter(redo -> deletesNoMore(load, redo))
+        .map(redo -> "load " + redo.id() + ", which is listed too, has deleted its rows");
+  }
+
+  /** Whether it deletes only what the redo does, or the rows of a listed load by their id. */
+  private boolean deletesNoMore(Sealed load, Sealed redo) {
+    List<List<String>> covered = Slices.of(redo, redo.spec(), Option.DELETE_MATCHING);
+    return Slices.of(load, load.spec(), Option.DELETE_MATCHING).stream()
+        .allMatch(pairs -> pairs.isEmpty() || covered.contains(pairs) || namesListedLoad(pairs));
+  }
+
+  private boolean namesListedLoad(List<String> pairs) {
+    return committed.stream()
+        .anyMatch(id -> pairs.stream().anyMatch(pair -> pair.endsWith("=" + id)));
+  }
+
+  /** The newest unlisted load that is known to have rows which a replay of this one deletes. */
+  private @Nullable Sealed newestDeletedBy(Sealed load) {
+    return Slices.of(load, load.spec().overriddenBy(overrides), Option.DELETE_MATCHING).stream()
+        .flatMap(pairs -> unlistedRows.newestWithin(pairs).stream())
+        .reduce(this::newerOf)
+        .orElse(null);
+  }
+
+  private Sealed newerOf(Sealed one, Sealed other) {
+    return isOlder(one, other) ? other : one;
+  }
+
+  private Optional<String> storedTwin(Sealed load) {
+    boolean appends = mode(load) == WriteMode.APPEND;
     return storedByContent.getOrDefault(load.content(), List.of()).stream()
         .filter(twin -> appends || twin.offset() >= load.offset())
         .findFirst()
@@ -134,13 +213,15 @@ final class TableLoads {
   }
 
   private Optional<String> outdated(Sealed load) {
-    Sealed newer = mode(load).replacesAll() ? newestUnlisted : newestReplacement;
-    return newer != null && isOlder(load, newer)
-        ? Optional.of(
-            "load "
-                + newer.id()
-                + " has since brought newer rows, and one would replace the other's")
-        : Optional.empty();
+    return Stream.of(
+            mode(load).replacesAll() ? newestUnlisted : newestReplacement, newestDeletedBy(load))
+        .filter(newer -> isOlder(load, newer))
+        .findFirst()
+        .map(
+            newer ->
+                "load "
+                    + newer.id()
+                    + " has since brought newer rows, and one would replace the other's");
   }
 
   private WriteMode mode(Sealed load) {
