@@ -88,6 +88,24 @@ class ReplayIT {
   }
 
   @Test
+  void goingOnDoesNotOverwriteTheRejectsSoFar() {
+    load("1.csv", "id\n1\nx\n", "--table kept --max-rejects 1");
+    load("2.csv", "id\ny\n", "--table kept");
+    load("3.csv", "id\n3\nz\n", "--table kept --max-rejects 1");
+    DB.execute("create table kept (id int)");
+    Path rejects = dir.resolve("kept.csv");
+
+    String said =
+        run("replay --table kept --state failed --yes --rejects " + rejects, ExitCode.FAILED).err();
+
+    assertThat(Launch.read(rejects)).isEqualTo("id\nx\n");
+    assertThat(said.lines().filter(line -> line.contains("To go on")))
+        .singleElement()
+        .asString()
+        .doesNotContain("--rejects");
+  }
+
+  @Test
   void refusesToHaveOneLoadRemoveTheRowsOfAnother() {
     DB.execute("create table daily (id int, f text)");
     String first = load("daily.csv", "id\n1\n", "--table daily --set f={file}");

@@ -22,6 +22,7 @@ import io.pgchute.core.route.Load;
 import io.pgchute.core.spec.LoadSpec;
 import io.pgchute.topics.client.KafkaRoute;
 import io.pgchute.topics.client.ReplayStep;
+import java.nio.file.Files;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -171,6 +172,10 @@ record ReplaySeries(Syntax syntax, Arguments arguments, Context context) {
     given.put(Filters.SINCE.key(), List.of(Collections.min(starts).toString()));
     given.put(Filters.UNTIL.key(), List.of(Collections.max(starts).plusMillis(1).toString()));
     given.remove(FROM.key());
+    // It would overwrite the rejects of the loads that have run. By default they get free names.
+    if (arguments.find(RejectReport.REJECTS, Arguments::path).filter(Files::exists).isPresent()) {
+      given.remove(RejectReport.REJECTS.key());
+    }
     List<String> words = new ArrayList<>(List.of("pgchute", "replay"));
     for (Section section : syntax.sections()) {
       for (Flag flag : section.flags()) {
