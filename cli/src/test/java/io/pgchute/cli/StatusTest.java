@@ -85,6 +85,21 @@ class StatusTest extends WithTable {
     assertThat(run(load).out()).contains("duplicate");
   }
 
+  @Test
+  void roleThatMayNotReadTheHistoryIsStillToldOfLeftovers() {
+    run("load " + file("a.csv", "id,v\n1,a\n") + " --table t");
+    String status = "status --db " + db.createRole().uri();
+
+    CliTest.Ran ran = CliTest.run(status + " --json");
+
+    assertThat(ran.code()).isEqualTo(ExitCode.OK);
+    assertThat(JsonObject.parse(ran.out()).names()).contains("leftovers", "error");
+    assertThat(CliTest.run(status).out())
+        .contains("SELECT on pgchute.loads")
+        .doesNotContain("No loads");
+    assertThat(CliTest.run(status + " --state failed").code()).isEqualTo(ExitCode.FAILED);
+  }
+
   private List<JsonObject> leftovers() {
     return JsonObject.parse(run("status --json").out()).objects("leftovers");
   }

@@ -117,7 +117,12 @@ final class StatusCommand implements Command {
         watch(route, arguments, context).follow(filter);
         return ExitCode.OK;
       }
-      overview = Background.start("status", () -> Overview.of(route, filter)).await();
+      boolean filtered = FILTERS.stream().anyMatch(arguments::has);
+      overview =
+          Background.start(
+                  "status",
+                  () -> filtered ? Overview.of(route, filter) : Overview.orLeftovers(route, filter))
+              .await();
     }
     boolean withProfile = arguments.has(OutputFlags.PROFILE);
     if (arguments.has(OutputFlags.JSON)) {
