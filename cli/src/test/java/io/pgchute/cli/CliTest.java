@@ -88,6 +88,7 @@ class CliTest {
           watch a b                                   | one argument too many: "b"
           watch in --ready soon                       | --ready must be quiet or marker or rename
           watch in --quiet-period 5x                  | --quiet-period must be a duration
+          watch in --keep-done 30                     | --keep-done must have a unit
           status 1-2-3-4-5                            | not a load id
           status --rejects r.csv                      | LOAD_ID is missing
           status --since 2026                         | --since must be a time such as

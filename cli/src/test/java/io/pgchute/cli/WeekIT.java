@@ -35,7 +35,7 @@ class WeekIT extends WithTable {
     db.execute(blocks("sql").findFirst().orElseThrow());
     blocks("properties").forEach(text -> file(text.substring(2, text.indexOf('\n')), text));
     String command = throughKafka ? "serve --inbox inbox" : "watch inbox";
-    String flags = " --rules rules --keep-done 30d --quiet-period 200ms --json";
+    String flags = " --rules rules --keep-done 30d --lock-timeout 30m --quiet-period 200ms --json";
     try (Launch started = direct((command + flags).split(" "))) {
       bridge = started;
       kafka = throughKafka ? bridge.ready("kafka") : null;
@@ -86,7 +86,7 @@ class WeekIT extends WithTable {
       ends("orders-mon.csv", "committed");
 
       String waits =
-          "select from pgchute.progress where phase = 'waiting' and table_name like '%%refunds' and detail like '%%%s%%'";
+          "select from pgchute.progress where phase = 'waiting' and table_name = 'public.refunds' and detail like '%%%s%%'";
       bridge.until(() -> db.rows(waits.formatted(holder)).size() == 1);
     }
     Stream.of("products", "customers", "refunds")
@@ -186,13 +186,20 @@ class WeekIT extends WithTable {
 
     String rules = "rules/sales/pgchute.properties";
     file(rules, Launch.read(dir.resolve(rules)).replace("dmy", "mdy"));
-    String redo = " --table orders --date-order mdy --force --delete-matching source_file={file}";
+    String id = kafka == null ? db.value("select load_id from orders where id = 601") : "{replays}";
+    String redo = " --table orders --date-order mdy --force --delete-matching load_id=" + id;
     if (kafka == null) {
       run("load inbox/_done/sales/orders-sat.csv" + redo + STAMPS).exits(0);
     } else {
       assertThat(run("replay --file orders-sat*" + redo).exits(0).out()).contains("orders-sat.csv");
       assertThat(db.value(placed)).isEqualTo("2026-04-12");
       run("replay --file orders-sat* --yes" + redo).exits(0);
+      // Nor does a replay of the week bring back Friday's bad load, into this table or another.
+      db.execute("create table copy (like orders)");
+      Launch week = run("replay --table orders --since 7d --into copy --yes").exits(0);
+      assertThat(week.err()).contains("has since deleted its rows");
+      String rows = "select id, placed, total, source_file from %s order by id";
+      assertThat(db.rows(rows.formatted("copy"))).isEqualTo(db.rows(rows.formatted("orders")));
     }
   }
 

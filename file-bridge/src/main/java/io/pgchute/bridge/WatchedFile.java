@@ -19,7 +19,8 @@ final class WatchedFile {
   /** Why a file is not ready. */
   enum Reason {
     CHANGING("it is still being written"),
-    LINE_END("its last line has no line end, so it must stay unchanged for ten quiet periods"),
+    LINE_END(
+        "it is empty or its last line has no line end, so it must stay unchanged for ten quiet periods"),
     MARKER("its .done marker is not there"),
     WRITER("a program has it open for writing"),
     TROUBLE("it cannot be taken");

@@ -61,7 +61,15 @@ final class BridgeFlags {
         TABLES_AT_ONCE,
         arguments.has(OutputFlags.PROFILE),
         arguments.find(RULES, Arguments::path).orElse(null),
-        arguments.find(KEEP_DONE, Values::duration).orElse(null),
+        arguments.find(KEEP_DONE, BridgeFlags::withUnit).orElse(null),
         arguments.choice(ON_FAILURE, OnFailure.class).orElse(null));
+  }
+
+  /** A bare number is seconds elsewhere. Here it is meant as days, and would delete too much. */
+  private static Duration withUnit(String text) {
+    if (text.matches("\\s*\\d+\\s*")) {
+      throw new IllegalArgumentException("must have a unit, as in 30d");
+    }
+    return Values.duration(text);
   }
 }

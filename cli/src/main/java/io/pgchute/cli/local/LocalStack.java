@@ -61,7 +61,11 @@ public final class LocalStack implements AutoCloseable {
       Database database,
       String db,
       Runnable healthCheck,
-      Consumer<UUID> toldElsewhere) {}
+      Consumer<UUID> toldElsewhere) {
+    public Running(KafkaDestination topics, String broker, Database database, String db, Runnable healthCheck) {
+      this(topics, broker, database, db, healthCheck, id -> {});
+    }
+  }
 
   private record Connection(String secret, String shown) {}
 

@@ -20,12 +20,15 @@ class MetricsTest extends WithSink {
   void jmxCountsEachLoadOnceAndGoesWithTheConnector() throws Exception {
     sink.with("modes.allowed", "append,replace").start();
     Load first = Input.raw("1,a\nx,b\n\n3,c\n").into("t", "max-rejects=1");
-    commit(first);
+    int fallbacks = commit(first).profile().fallbacks();
     commit(first);
     assertThat(run(Input.raw("1,a\nx,b\n\n3,c\n").into("t")).state())
         .isEqualTo(LoadState.DUPLICATE);
     assertThat(run(Input.raw("y,b\n").into("t")).state()).isEqualTo(LoadState.FAILED);
-    commit(Input.raw("1,a\n").into("u", "mode=replace", "lanes=2"));
+    // A task that is still starting leaves a chunk to the coordinator, which is a fallback too.
+    fallbacks +=
+        commit(Input.raw("1,a\n").into("u", "mode=replace", "lanes=2")).profile().fallbacks();
+    assertThat(fallbacks).isPositive();
 
     assertThat(read("loads", "LoadsCommitted")).isEqualTo(2L);
     assertThat(read("loads", "LoadsDuplicate")).isEqualTo(1L);
@@ -34,7 +37,7 @@ class MetricsTest extends WithSink {
     assertThat(read("loads", "RowsLoaded")).isEqualTo(3L);
     assertThat(read("loads", "RowsRejected")).isEqualTo(1L);
     assertThat(read("loads", "RowsSkipped")).isEqualTo(1L);
-    assertThat(read("loads", "Fallbacks")).isEqualTo(1L);
+    assertThat(read("loads", "Fallbacks")).isEqualTo((long) fallbacks);
     assertThat(read("coordinator", "TakingLoads")).isEqualTo(true);
 
     Load held = Input.raw("7,g\n").into("t", "wait=0s", "lock-timeout=1h");

@@ -196,7 +196,8 @@ class TablesTest extends OnBothRoutes {
   @Test
   void ledgerAndCatalogTakeNoFiles() {
     assertCommitted(load("id,v\n"));
-    List<String> tables = DB.rows("select tablename from pg_tables where schemaname = 'pgchute'");
+    List<String> tables =
+        DB.rows("select table_name from information_schema.tables where table_schema = 'pgchute'");
 
     assertThat(tables).contains("format");
     for (String table : tables) {

@@ -76,7 +76,8 @@ public final class Catalog {
       """;
 
   private static final Set<String> LEDGER =
-      Set.of("format", "loads", "contents", "coordinators", "rejects");
+      Set.of(
+          "format", "loads", "contents", "coordinators", "rejects", "progress", "progress_reports");
 
   private Catalog() {}
 

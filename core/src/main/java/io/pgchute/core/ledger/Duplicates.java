@@ -44,6 +44,19 @@ public final class Duplicates {
     return Optional.ofNullable(earlier);
   }
 
+  /** A load that took rows from any one of these files. */
+  public static Optional<UUID> anyEarlierLoad(Contents contents, Manifest manifest)
+      throws SQLException {
+    for (StreamSummary stream : manifest.streams()) {
+      Optional<UUID> earlier =
+          contents.find(stream).filter(Contents.Taken::hasRows).map(Contents.Taken::loadId);
+      if (earlier.isPresent()) {
+        return earlier;
+      }
+    }
+    return Optional.empty();
+  }
+
   /** Throws if one load names the same rows twice. */
   public static void checkDistinct(Manifest manifest, Account account) {
     Map<Content, String> seen = new HashMap<>();

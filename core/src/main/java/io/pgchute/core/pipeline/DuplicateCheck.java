@@ -30,6 +30,7 @@ final class DuplicateCheck {
   private final Feed feed;
   private final Notes notes;
   private boolean possible;
+  private boolean deletedNothing;
   private List<UUID> forgotten = List.of();
   private @Nullable Manifest manifest;
 
@@ -95,6 +96,23 @@ final class DuplicateCheck {
     }
     possible = true;
     feed.rewind();
+  }
+
+  void deletedNothing() {
+    deletedNothing = true;
+  }
+
+  /** A forced redo that finds nothing to delete has most likely been given the wrong value. */
+  void warnOfDoubling(Contents contents, Manifest files) throws SQLException {
+    if (deletedNothing && spec.isOn(Option.FORCE) && WriteMode.of(spec) == WriteMode.APPEND) {
+      Duplicates.anyEarlierLoad(contents, files)
+          .ifPresent(
+              id ->
+                  notes.add(
+                      "No rows were deleted. Load "
+                          + id
+                          + " took the same bytes, so its rows may now be there twice."));
+    }
   }
 
   /** Reads what a load that stopped early has left of its files, as far as that could matter. */

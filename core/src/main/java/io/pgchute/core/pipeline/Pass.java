@@ -5,6 +5,7 @@ import io.pgchute.core.create.Creation;
 import io.pgchute.core.create.Definition;
 import io.pgchute.core.db.Relation;
 import io.pgchute.core.db.Sessions;
+import io.pgchute.core.db.TableName;
 import io.pgchute.core.input.StreamHead;
 import io.pgchute.core.ledger.Contents;
 import io.pgchute.core.ledger.Duplicates;
@@ -155,7 +156,7 @@ final class Pass {
       // A load that found its table made by another has been waiting for that one.
       Relation target = lock(connection, created.isEmpty() ? creating : System.nanoTime());
       ending.found(target.name());
-      progress.found(target.name());
+
       Contents contents = new Contents(connection, target.name(), entry.spec());
       if (recorded()) {
         duplicates.recall(connection, target, contents);
@@ -193,8 +194,20 @@ final class Pass {
   private Relation lock(Connection connection, long started) throws SQLException {
     Predecessors others =
         new Predecessors(connection, sessions, entry.spec(), notes::add, progress);
+    TableLock.OnTurn turn =
+        new TableLock.OnTurn() {
+          @Override
+          public void found(TableName table) {
+            progress.found(table);
+          }
+
+          @Override
+          public void accept(Relation table) throws SQLException {
+            others.clear(table);
+          }
+        };
     try {
-      return TableLock.take(connection, entry.spec(), rules.permit(), progress, others::clear);
+      return TableLock.take(connection, entry.spec(), rules.permit(), progress, turn);
     } finally {
       timings.spent(Report.WAIT, started);
     }
@@ -203,7 +216,8 @@ final class Pass {
   private LoadTransaction transaction(
       Connection connection, Relation target, Staging staging, boolean isNew, Pump pump) {
     long bytes = feed.totalBytes();
-    Report report = new RunReport(notes, timings, progress, bytes, pump.account()::rows);
+    Report report =
+        new RunReport(notes, timings, progress, bytes, pump.account()::rows, duplicates);
     return new LoadTransaction(
         connection,
         sessions,
@@ -230,6 +244,9 @@ final class Pass {
       Duplicates.checkDistinct(sealed, account);
     }
     notes.addEmptyStreams(sealed);
+    if (recorded()) {
+      duplicates.warnOfDoubling(contents, sealed);
+    }
     if (recorded() && !dryRun) {
       if (mode.replacesAll()) {
         contents.forget(false);

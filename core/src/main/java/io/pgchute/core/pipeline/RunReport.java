@@ -7,7 +7,13 @@ import io.pgchute.core.write.Report;
 import java.util.function.LongSupplier;
 
 /** Where one run's notes, times and progress go. */
-record RunReport(Notes notes, Timings timings, Tracker progress, long totalBytes, LongSupplier rows)
+record RunReport(
+    Notes notes,
+    Timings timings,
+    Tracker progress,
+    long totalBytes,
+    LongSupplier rows,
+    DuplicateCheck duplicates)
     implements Report {
   @Override
   public void note(String line) {
@@ -58,5 +64,10 @@ record RunReport(Notes notes, Timings timings, Tracker progress, long totalBytes
   @Override
   public void lanes(int count) {
     timings.lanes(count);
+  }
+
+  @Override
+  public void deletedNothing() {
+    duplicates.deletedNothing();
   }
 }

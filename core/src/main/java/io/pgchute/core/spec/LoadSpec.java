@@ -56,6 +56,11 @@ public record LoadSpec(Map<Option, List<String>> given) {
     return filled("{loadId}", loadId.toString());
   }
 
+  /** A copy with the id of the load that is replayed filled into the values of columns. */
+  public LoadSpec forReplayOf(UUID loadId) {
+    return filled("{replays}", loadId.toString());
+  }
+
   /** A copy with the file's name, without its folder, filled into the values of columns. */
   public LoadSpec forFile(String name) {
     return filled("{file}", name.substring(name.lastIndexOf('/') + 1));

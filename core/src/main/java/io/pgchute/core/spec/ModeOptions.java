@@ -30,7 +30,7 @@ public final class ModeOptions {
     if (spec.all(Option.DELETE_MATCHING).stream().anyMatch(pair -> pair.contains("{loadId}"))) {
       throw new LoadException(
           ErrorCode.USAGE,
-          "In --delete-matching, {loadId} would be the new load's id, which no row has. Give the id of the earlier load.");
+          "In --delete-matching, {loadId} would be the new load's id, which no row has. Give the id of the earlier load, or with replay {replays}.");
     }
   }
 

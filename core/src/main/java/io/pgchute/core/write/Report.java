@@ -32,6 +32,9 @@ public interface Report {
   /** Shows that it has ended. */
   default void built(String index) {}
 
+  /** Says that {@code --delete-matching} found no row. */
+  default void deletedNothing() {}
+
   /** Shows what the load is waiting for. */
   void waiting(String what);
 

@@ -23,6 +23,9 @@ public final class TableLock {
   @FunctionalInterface
   public interface OnTurn {
     void accept(Relation table) throws SQLException;
+
+    /** Hears which table the name means, before any wait. */
+    default void found(TableName table) {}
   }
 
   private TableLock() {}
@@ -48,6 +51,7 @@ public final class TableLock {
     Relation table = Catalog.find(connection, spec.table());
     while (true) {
       permit.check(table.name());
+      onTurn.found(table.name());
       if (spec.isOn(Option.DRY_RUN)) {
         limitWaits(connection, spec);
         return table;

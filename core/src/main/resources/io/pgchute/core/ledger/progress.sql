@@ -23,8 +23,13 @@ create unlogged table if not exists pgchute.progress_reports (
   updated_at timestamptz not null
 );
 create or replace function pgchute.has_ended(uuid) returns boolean
-  language sql stable security definer set search_path = pg_catalog, pg_temp
-  as 'select exists (select from pgchute.loads where load_id = $1)';
+  language plpgsql stable set search_path = pg_catalog, pg_temp
+  as 'begin
+    if has_table_privilege(to_regclass(''pgchute.loads''), ''select'') then
+      return exists (select from pgchute.loads where load_id = $1);
+    end if;
+    return false;
+  end';
 grant execute on function pgchute.has_ended(uuid) to public;
 create or replace view pgchute.progress as
 select distinct on (load_id)

@@ -8,6 +8,7 @@ import io.pgchute.core.spec.Values;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -19,6 +20,11 @@ final class Keys {
   static final String QUIET_PERIOD = "quiet-period";
 
   private static final int MAX_INCLUDE = 1000;
+
+  /** Other words in braces may be an array's or JSON's. */
+  private static final Pattern MISSPELT =
+      Pattern.compile("\\{(?!file}|loadId})(?i:file[-_]?(name)?|load[-_]?id)}");
+
   private static final List<String> ALL =
       Stream.concat(
               Stream.of(INCLUDE, ON_FAILURE, READY, QUIET_PERIOD),
@@ -51,6 +57,9 @@ final class Keys {
         case "dry-run" ->
             throw line.wrong(
                 "dry-run would move the files without loading them. Check them with pgchute load.");
+        case "exclude" ->
+            throw line.wrong(
+                "There is no key \"exclude\". A file that no include matches is left alone.");
         default -> checkOption(line);
       }
     } catch (IllegalArgumentException e) {
@@ -74,6 +83,13 @@ final class Keys {
       LoadSpec.EMPTY.with(option, line.value());
     } catch (LoadException e) {
       throw line.wrong(reworded(e));
+    }
+    if ((option == Option.SET || option == Option.DELETE_MATCHING)
+        && MISSPELT.matcher(line.value()).find()) {
+      throw line.wrong(
+          "Only {file} and {loadId} are filled in, so "
+              + Text.quoted(line.value())
+              + " would stay as it is.");
     }
   }
 

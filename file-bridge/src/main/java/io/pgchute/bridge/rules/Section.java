@@ -1,6 +1,7 @@
 package io.pgchute.bridge.rules;
 
 import io.pgchute.core.input.FormatOptions;
+import io.pgchute.core.result.ErrorCode;
 import io.pgchute.core.result.LoadException;
 import io.pgchute.core.result.Text;
 import io.pgchute.core.spec.LoadSpec;
@@ -96,6 +97,10 @@ final class Section {
     LoadSpec own = FormatOptions.overridden(mode.overriddenBy(plain.options()), options());
     LoadSpec all = FormatOptions.overridden(commandLine, own);
     ModeOptions.check(all);
+    if (line(Option.MAX_SHRINK.key()).isPresent() && !ModeOptions.removesRows(all)) {
+      throw new LoadException(
+          ErrorCode.USAGE, "--max-shrink needs a --mode that replaces rows, or --delete-matching.");
+    }
     FormatOptions.given(all).ifPresent(format -> FormatOptions.check(format, all));
     return all.without(
         all.given().keySet().stream()

@@ -160,6 +160,10 @@ class RulesTest {
           ready=soon                               | 1 | quiet or marker or rename
           on-failure=stop                          | 1 | hold or continue
           quiet-period=400d                        | 1 | at most 365d
+          skip=1~set=id={load_id}                  | 2 | Only {file} and {loadId}
+          set=src=from {FileName}                  | 1 | Only {file} and {loadId}
+          skip=1~max-shrink=20%                    | 2 | max-shrink needs a mode
+          exclude=*.pdf                            | 1 | no include matches
           rejects=out.csv                          | 1 | cannot name a path
           include=../*.csv                         | 1 | cannot name a path
           a.include=*~a.dry-run=true               | 2 | without loading them

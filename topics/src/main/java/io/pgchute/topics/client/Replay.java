@@ -50,7 +50,7 @@ final class Replay {
     }
     return new Load(
         UUID.randomUUID(),
-        FormatOptions.overridden(inherited(original), overrides),
+        FormatOptions.overridden(inherited(original), overrides.forReplayOf(loadId)),
         sources,
         loadId);
   }

@@ -44,6 +44,7 @@ final class ReplayPlan {
   private final Map<UUID, Control.Seal> seals = new HashMap<>();
   private final Map<String, TableLoads> tables = new HashMap<>();
   private final Map<String, String> fullNames = new HashMap<>();
+  private final Map<String, Redos> redos = new HashMap<>();
 
   private ReplayPlan(List<PastLoad> picked, LoadSpec overrides) {
     this.overrides = overrides;
@@ -55,6 +56,7 @@ final class ReplayPlan {
       Consumers consumers, List<String> connectors, List<PastLoad> picked, LoadSpec overrides) {
     ReplayPlan plan = new ReplayPlan(picked, overrides);
     plan.read(consumers.settings(), connectors);
+    
     List<ReplayStep> steps = new ArrayList<>();
     plan.listed.forEach(
         (id, load) -> {
@@ -111,7 +113,7 @@ final class ReplayPlan {
       return leftOut(past, "its file was published only up to a fault");
     }
     TableLoads table = tables.computeIfAbsent(target(input), this::table);
-    Optional<String> objection = table.objection(input);
+    Optional<String> objection = table.objection(input).or(() -> redos.computeIfAbsent(key(input.table()), this::redos).objection(input));
     if (objection.isPresent()) {
       return leftOut(past, objection.get());
     }
@@ -157,9 +159,17 @@ final class ReplayPlan {
     }
   }
 
+  private Redos redos(String name) {
+    return new Redos(loadsInto(name), overrides, this::firstOf);
+  }
+
+  private List<Sealed> loadsInto(String name) {
+    return inputs.values().stream().filter(one -> key(one.table()).equals(name)).toList();
+  }
+
   private TableLoads table(String name) {
     return new TableLoads(
-        inputs.values().stream().filter(one -> key(one.table()).equals(name)).toList(),
+        loadsInto(name),
         listedInputs().filter(one -> target(one).equals(name) && isWhole(one)).toList(),
         listed.keySet().stream().filter(this::isPickedAsCommitted).collect(Collectors.toSet()),
         overrides,

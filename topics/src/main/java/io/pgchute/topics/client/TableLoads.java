@@ -26,7 +26,7 @@ final class TableLoads {
   private final Map<List<String>, Sealed> removals = new HashMap<>();
   private final Set<UUID> committed;
   private final Slices unlistedRows;
-  private final Slices listedDeletions;
+  
   private @Nullable Sealed lastSealedSoFar;
   private @Nullable Sealed newestUnlisted;
   private @Nullable Sealed newestReplacement;
@@ -48,11 +48,9 @@ final class TableLoads {
     this.committed = committed;
     Comparator<Sealed> age = Comparator.comparingLong(one -> firstOf.apply(one).offset());
     this.unlistedRows = new Slices(age);
-    this.listedDeletions = new Slices(age);
+    
     listed.forEach(one -> index(listedByContent, one));
-    listed.stream()
-        .filter(this::isPickedAsCommitted)
-        .forEach(one -> listedDeletions.add(one, Option.DELETE_MATCHING));
+    
     there.stream().filter(Sealed::isStored).forEach(one -> index(storedByContent, one));
     // A failure that has been made good does not run, so what made it good is to be kept.
     Set<UUID> repeated =
@@ -88,7 +86,7 @@ final class TableLoads {
         return Optional.of("load " + other.id() + ", which is listed too, has the same input");
       }
     }
-    return isPickedAsCommitted(load) ? redone(load) : storedTwin(load).or(() -> outdated(load));
+    return isPickedAsCommitted(load) ? Optional.empty() : storedTwin(load).or(() -> outdated(load));
   }
 
   /** What a replay of the load does that the user may not expect. Each is to be asked in turn. */
@@ -151,37 +149,6 @@ final class TableLoads {
 
   private boolean isPickedAsCommitted(Sealed load) {
     return committed.contains(load.id());
-  }
-
-  /**
-   * Replayed, a redo would be a duplicate of the load that it corrects, or look for rows with an id
-   * that they no longer have. Either way the bad rows would stay.
-   */
-  private Optional<String> redone(Sealed load) {
-    List<List<String>> stamps = Slices.of(load, load.spec(), Option.SET);
-    boolean asItWas =
-        Stream.of(Option.MODE, Option.SET, Option.DELETE_MATCHING)
-            .allMatch(option -> overrides.all(option).isEmpty());
-    if (!asItWas || mode(load) != WriteMode.APPEND || stamps.size() != 1) {
-      return Optional.empty();
-    }
-    return listedDeletions
-        .newestAround(stamps.get(0))
-        .filter(redo -> isOlder(load, redo) && redo.table().equals(load.table()))
-        .filter(redo -> deletesNoMore(load, redo))
-        .map(redo -> "load " + redo.id() + ", which is listed too, has deleted its rows");
-  }
-
-  /** Whether it deletes only what the redo does, or the rows of a listed load by their id. */
-  private boolean deletesNoMore(Sealed load, Sealed redo) {
-    List<List<String>> covered = Slices.of(redo, redo.spec(), Option.DELETE_MATCHING);
-    return Slices.of(load, load.spec(), Option.DELETE_MATCHING).stream()
-        .allMatch(pairs -> pairs.isEmpty() || covered.contains(pairs) || namesListedLoad(pairs));
-  }
-
-  private boolean namesListedLoad(List<String> pairs) {
-    return committed.stream()
-        .anyMatch(id -> pairs.stream().anyMatch(pair -> pair.endsWith("=" + id)));
   }
 
   /** The newest unlisted load that is known to have rows which a replay of this one deletes. */

@@ -80,6 +80,9 @@ final class Deletion {
       throw explain(e);
     }
     tx.report().spent("delete", started);
+    if (rows == 0) {
+      tx.report().deletedNothing();
+    }
     String count = rows == 1 ? "1 row that matches " : rows + " rows that match ";
     tx.report().note((tx.isDryRun() ? "Would delete " : "Deleted ") + count + OPTION + ".");
     return Shrinkage.ofSome(tx, rows);

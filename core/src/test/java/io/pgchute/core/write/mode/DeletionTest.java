@@ -31,6 +31,17 @@ class DeletionTest extends WithTable {
   }
 
   @Test
+  void forcedRedoThatDeletesNothingWarnsIfTheTableHasTakenTheFile() {
+    own("create table t (id int, src text)");
+    assertThat(load("id\n1\n", "set=src=a", "delete-matching=src=a").notes())
+        .doesNotContain("twice");
+    assertThat(load("id\n1\n", "set=src=a", "delete-matching=src=a").notes())
+        .doesNotContain("twice");
+    assertThat(load("id\n1\n", "set=src=b", "delete-matching=src=b").notes())
+        .contains("No rows were deleted.", "twice");
+  }
+
+  @Test
   void timeMeansWhatItWouldInTheFile() {
     own(
         "create table t (id int, at timestamptz); insert into t values (1, '2026-04-02 22:00Z'), (2, '2026-03-03 23:00Z')");
