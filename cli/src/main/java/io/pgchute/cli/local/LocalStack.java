@@ -62,7 +62,12 @@ public final class LocalStack implements AutoCloseable {
       String db,
       Runnable healthCheck,
       Consumer<UUID> toldElsewhere) {
-    public Running(KafkaDestination topics, String broker, Database database, String db, Runnable healthCheck) {
+    public Running(
+        KafkaDestination topics,
+        String broker,
+        Database database,
+        String db,
+        Runnable healthCheck) {
       this(topics, broker, database, db, healthCheck, id -> {});
     }
   }

@@ -83,6 +83,22 @@ class ViewTest extends WithProgress {
   }
 
   @Test
+  void roleThatMayReadOnlyTheViewSeesItsRows() {
+    Running load = start(from(Tap.pipe("-")));
+    awaitRow(load, it -> it.phase().equals("writing"));
+    String role = DB.createRole().name();
+    DB.execute(
+        "grant usage on schema pgchute to %s; grant select on pgchute.progress to %<s"
+            .formatted(role));
+
+    DB.execute(
+        "create table seen (id uuid); grant insert on seen to %s; grant usage on schema public to %<s; set role %<s; insert into seen select load_id from pgchute.progress"
+            .formatted(role));
+
+    assertThat(DB.rows("table seen")).containsExactly(load.id().toString());
+  }
+
+  @Test
   void cancelledLoadIsGoneThoughItsClientHasNotNoticed() {
     Running load = start(from(Tap.pipe("-")));
     awaitRow(load, it -> it.phase().equals("writing"));

@@ -116,7 +116,7 @@ abstract class WithProgress extends WithTable {
   void letTheWatcherRead() {
     route.check();
     DB.execute("grant usage on schema pgchute to " + WATCHER.name());
-    DB.execute("grant select on pgchute.progress to " + WATCHER.name());
+    DB.execute("grant select on pgchute.progress, pgchute.loads to " + WATCHER.name());
   }
 
   @AfterEach

@@ -30,7 +30,9 @@ final class Redos {
 
   Optional<String> objection(Sealed load) {
     List<List<String>> stamps = Slices.of(load, load.spec(), Option.SET);
-    if (!load.isCommitted() || WriteMode.of(load.spec()) != WriteMode.APPEND || stamps.size() != 1) {
+    if (!load.isCommitted()
+        || WriteMode.of(load.spec()) != WriteMode.APPEND
+        || stamps.size() != 1) {
       return Optional.empty();
     }
     // A replay of the same input has rows that this one can take the place of, except by its id.
@@ -39,7 +41,8 @@ final class Redos {
         .newestAround(stamps.get(0))
         .filter(redo -> age.compare(load, redo) < 0)
         .filter(redo -> byId || !firstOf.apply(redo).id().equals(firstOf.apply(load).id()))
-        .filter(redo -> !overrides.all(Option.DELETE_MATCHING).isEmpty() || deletesNoMore(load, redo))
+        .filter(
+            redo -> !overrides.all(Option.DELETE_MATCHING).isEmpty() || deletesNoMore(load, redo))
         .map(redo -> "load " + redo.id() + " has since deleted its rows");
   }
 

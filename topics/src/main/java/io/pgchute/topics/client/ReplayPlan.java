@@ -56,7 +56,7 @@ final class ReplayPlan {
       Consumers consumers, List<String> connectors, List<PastLoad> picked, LoadSpec overrides) {
     ReplayPlan plan = new ReplayPlan(picked, overrides);
     plan.read(consumers.settings(), connectors);
-    
+
     List<ReplayStep> steps = new ArrayList<>();
     plan.listed.forEach(
         (id, load) -> {
@@ -113,7 +113,10 @@ final class ReplayPlan {
       return leftOut(past, "its file was published only up to a fault");
     }
     TableLoads table = tables.computeIfAbsent(target(input), this::table);
-    Optional<String> objection = table.objection(input).or(() -> redos.computeIfAbsent(key(input.table()), this::redos).objection(input));
+    Optional<String> objection =
+        table
+            .objection(input)
+            .or(() -> redos.computeIfAbsent(key(input.table()), this::redos).objection(input));
     if (objection.isPresent()) {
       return leftOut(past, objection.get());
     }

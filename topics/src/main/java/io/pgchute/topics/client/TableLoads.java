@@ -26,7 +26,7 @@ final class TableLoads {
   private final Map<List<String>, Sealed> removals = new HashMap<>();
   private final Set<UUID> committed;
   private final Slices unlistedRows;
-  
+
   private @Nullable Sealed lastSealedSoFar;
   private @Nullable Sealed newestUnlisted;
   private @Nullable Sealed newestReplacement;
@@ -48,9 +48,9 @@ final class TableLoads {
     this.committed = committed;
     Comparator<Sealed> age = Comparator.comparingLong(one -> firstOf.apply(one).offset());
     this.unlistedRows = new Slices(age);
-    
+
     listed.forEach(one -> index(listedByContent, one));
-    
+
     there.stream().filter(Sealed::isStored).forEach(one -> index(storedByContent, one));
     // A failure that has been made good does not run, so what made it good is to be kept.
     Set<UUID> repeated =
