@@ -9,6 +9,7 @@ import io.pgchute.cli.output.ExitCode;
 import io.pgchute.cli.output.LoadTable;
 import io.pgchute.cli.output.Reporter;
 import io.pgchute.cli.output.Shell;
+import io.pgchute.cli.output.Summary;
 import io.pgchute.cli.output.Units;
 import io.pgchute.cli.process.Background;
 import io.pgchute.cli.process.Context;
@@ -150,6 +151,14 @@ record ReplaySeries(Syntax syntax, Arguments arguments, Context context) {
       worst = worst.worse(code);
       left = left.subList(1, left.size());
       boolean wentWell = code == ExitCode.OK || code == ExitCode.REJECTS;
+      if (!wentWell) {
+        say(
+            "That was the replay of load "
+                + step.originalId()
+                + ", of "
+                + Summary.names(load.fileNames())
+                + ".");
+      }
       if (!left.isEmpty() && (!wentWell || context.stop().isRequested())) {
         say(
             "Stopped with "

@@ -16,6 +16,10 @@ import org.jspecify.annotations.Nullable;
  */
 final class Inquiry<T> {
   private static final Duration SILENCE = Duration.ofSeconds(5);
+
+  /** A connection that was cut without a word would hold its question for hours. */
+  private static final Duration GIVE_UP = Duration.ofMinutes(2);
+
   private static final String SILENT =
       "The database or the broker has not answered for " + SILENCE.toSeconds() + " s or more.";
 
@@ -37,6 +41,7 @@ final class Inquiry<T> {
   private boolean asked;
   private boolean open;
   private long askedAt;
+  private long latest;
 
   Inquiry(Callable<T> question, LongSupplier nanos) {
     this.question = question;
@@ -45,11 +50,13 @@ final class Inquiry<T> {
 
   /** Puts the question, unless it is open or was put less than that long ago. */
   synchronized void ask(Duration rest) {
-    if (!asked || (!open && age() >= rest.toNanos())) {
+    if (!asked || age() >= (open ? GIVE_UP : rest).toNanos()) {
+      last = open ? last.despite(SILENT) : last;
+      long number = ++latest;
       asked = true;
       open = true;
       askedAt = nanos.getAsLong();
-      Background.start("page-inquiry", this::inquire);
+      Background.start("page-inquiry", () -> inquire(number));
     }
   }
 
@@ -69,16 +76,19 @@ final class Inquiry<T> {
     return nanos.getAsLong() - askedAt;
   }
 
-  private boolean inquire() {
+  private boolean inquire(long number) {
     try {
       Answer<T> answer = new Answer<>(question.call(), Instant.now(), null);
-      return settle(before -> answer);
+      return settle(number, before -> answer);
     } catch (Exception | Error e) {
-      return settle(before -> before.despite(Faults.explain(e).message()));
+      return settle(number, before -> before.despite(Faults.explain(e).message()));
     }
   }
 
-  private synchronized boolean settle(UnaryOperator<Answer<T>> change) {
+  private synchronized boolean settle(long number, UnaryOperator<Answer<T>> change) {
+    if (number != latest) {
+      return false;
+    }
     last = change.apply(last);
     open = false;
     notifyAll();
