@@ -34,7 +34,7 @@ class ProgressIT extends WithTable {
     try (Connection holder = lockTable();
         Launch watch = direct("status", "--watch")) {
       try (Launch load = blockedLoad("1,a\n")) {
-        watch.until(() -> watch.out().contains("a.csv > t: waiting: a lock on public.t"));
+        watch.until(() -> watch.out().contains("a.csv > public.t: waiting: a lock on public.t"));
         assertThat(load.out()).isEmpty();
       }
 
@@ -42,7 +42,7 @@ class ProgressIT extends WithTable {
       assertThat(db.rows("select from pg_locks where relation = 't'::regclass and not granted"))
           .hasSize(1);
       holder.rollback();
-      watch.until(() -> watch.out().contains("a.csv > t: stopped, with no outcome."));
+      watch.until(() -> watch.out().contains("a.csv > public.t: stopped, with no outcome."));
       watch.terminate().exits(0);
     }
   }

@@ -101,7 +101,7 @@ public final class Tracker implements Progress.Listener {
     publish();
   }
 
-  /** The load has had its turn at this table, and has locked it. */
+  /** The table that the load means, once it is looked up. */
   public synchronized void found(TableName name) {
     table = name.toString();
     lastBlockage = null;
