@@ -38,7 +38,7 @@ final class Inquiry<T> {
   private final Callable<T> question;
   private final LongSupplier nanos;
   private Answer<T> last = new Answer<>(null, null, null);
-  private boolean asked;
+
   private boolean open;
   private long askedAt;
   private long latest;
@@ -50,10 +50,10 @@ final class Inquiry<T> {
 
   /** Puts the question, unless it is open or was put less than that long ago. */
   synchronized void ask(Duration rest) {
-    if (!asked || age() >= (open ? GIVE_UP : rest).toNanos()) {
+    if (latest == 0 || age() >= (open ? GIVE_UP : rest).toNanos()) {
       last = open ? last.despite(SILENT) : last;
       long number = ++latest;
-      asked = true;
+
       open = true;
       askedAt = nanos.getAsLong();
       Background.start("page-inquiry", () -> inquire(number));

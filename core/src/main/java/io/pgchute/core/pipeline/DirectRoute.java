@@ -114,12 +114,11 @@ public final class DirectRoute implements Route {
 
   @Override
   public LoadResult cancel(UUID loadId) {
-    try (Connection connection = board.connect(APPLICATION)) {
-      LedgerSchema.require(connection);
-      return Outcomes.cancel(connection, Entry.unknown(loadId, null));
-    } catch (SQLException e) {
-      throw SqlErrors.translate(e);
-    }
+    return ask(
+        connection -> {
+          LedgerSchema.require(connection);
+          return Outcomes.cancel(connection, Entry.unknown(loadId, null));
+        });
   }
 
   @Override
@@ -144,13 +143,12 @@ public final class DirectRoute implements Route {
 
   /** Takes the loads that ended before then out of the history, unless they have leftovers. */
   public Pruning.Count prune(Instant before, boolean dryRun) {
-    try (Connection connection = board.connect(APPLICATION)) {
-      List<UUID> spared =
-          Leftovers.find(connection).stream().map(one -> one.run().loadId()).toList();
-      return Pruning.run(connection, before, spared, dryRun);
-    } catch (SQLException e) {
-      throw SqlErrors.translate(e);
-    }
+    return ask(
+        connection -> {
+          List<UUID> spared =
+              Leftovers.find(connection).stream().map(one -> one.run().loadId()).toList();
+          return Pruning.run(connection, before, spared, dryRun);
+        });
   }
 
   @Override

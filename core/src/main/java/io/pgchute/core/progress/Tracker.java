@@ -9,8 +9,6 @@ import io.pgchute.core.result.LoadException;
 import io.pgchute.core.result.Progress;
 import io.pgchute.core.result.Progress.Phase;
 import io.pgchute.core.result.Step;
-import java.time.Duration;
-import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
@@ -164,7 +162,7 @@ public final class Tracker implements Progress.Listener {
   }
 
   public synchronized Reading read() {
-    double elapsed = Math.max(0, Duration.between(entry.startedAt(), Instant.now()).toMillis());
+
     Progress progress = pace.progress();
     return new Reading(
         progress,
@@ -176,7 +174,7 @@ public final class Tracker implements Progress.Listener {
             entry.startedAt(),
             progress.label(),
             progress.detail(),
-            pace.gauge(System.nanoTime(), elapsed / 1000),
+            pace.gauge(System.nanoTime(), entry.secondsSoFar()),
             pid,
             waiting && blockage != null ? blockage.pids() : List.of()));
   }
