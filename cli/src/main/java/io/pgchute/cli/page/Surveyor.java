@@ -26,8 +26,9 @@ final class Surveyor implements Callable<Surveyor.Survey> {
 
   private final Route route;
   private final LongSupplier nanos;
-  private Survey last = Survey.NONE;
-  private long historyExpires;
+  // No lock, since a call that hangs must not hold up the one that takes its place.
+  private volatile Survey last = Survey.NONE;
+  private volatile long historyExpires;
 
   Surveyor(Route route, LongSupplier nanos) {
     this.route = route;
@@ -36,7 +37,7 @@ final class Surveyor implements Callable<Surveyor.Survey> {
   }
 
   @Override
-  public synchronized Survey call() {
+  public Survey call() {
     // In this order, so that a load that ends between the two questions is in one of the answers.
     List<RunningLoad> running = route.running();
     List<PastLoad> history = last.history();
@@ -45,8 +46,9 @@ final class Surveyor implements Callable<Surveyor.Survey> {
       history = route.history(LoadFilter.latest(RECENT));
       historyExpires = nanos.getAsLong() + HISTORY_LIFE.toNanos();
     }
-    last = new Survey(running, history);
-    return last;
+    Survey survey = new Survey(running, history);
+    last = survey;
+    return survey;
   }
 
   private static Set<UUID> ids(List<RunningLoad> loads) {

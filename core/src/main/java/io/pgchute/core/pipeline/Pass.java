@@ -156,6 +156,8 @@ final class Pass {
       // A load that found its table made by another has been waiting for that one.
       Relation target = lock(connection, created.isEmpty() ? creating : System.nanoTime());
       ending.found(target.name());
+      progress.found(
+          target.name()); // again, so that a later timeout does not blame who held the table
 
       Contents contents = new Contents(connection, target.name(), entry.spec());
       if (recorded()) {
