@@ -38,9 +38,9 @@
     <kafka.version>4.4.0</kafka.version>
     <slf4j.version>2.0.17</slf4j.version>
     <formatter.version>1.28.0</formatter.version>
-    <!-- A test's JVM ends before the optimising compiler has paid for itself. -->
+    <!-- A test's JVM ends before the optimising compiler has paid for itself, and loads only trusted classes. -->
     <test.jit>-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=240m</test.jit>
-    <test.jvm>-Xmx1g -XX:+UseSerialGC -XX:MetaspaceSize=192m -XX:-UsePerfData ${test.jit}</test.jvm>
+    <test.jvm>-Xmx1g -XX:+UseSerialGC -XX:MetaspaceSize=192m -XX:-UsePerfData -XX:+UnlockDiagnosticVMOptions -XX:-BytecodeVerificationRemote ${test.jit}</test.jvm>
     <!-- Each has its own servers. More than there are cores pay where tests wait for the product's timers. -->
     <test.forks>1</test.forks>
     <pgchute.release>false</pgchute.release>

@@ -32,7 +32,8 @@ final class Launch implements AutoCloseable {
 
   /** These JVMs end before the optimising compiler pays, and share their cores with other tests. */
   private static final String BRIEF_LIFE =
-      "-XX:TieredStopAtLevel=1 -XX:MetaspaceSize=192m -XX:ThreadPriorityPolicy=0";
+      "-XX:TieredStopAtLevel=1 -XX:MetaspaceSize=192m -XX:ThreadPriorityPolicy=0"
+          + " -XX:+UnlockDiagnosticVMOptions -XX:-BytecodeVerificationRemote";
 
   /** An environment in which the launcher alone chooses the JVM's options. */
   static final Map<String, String> AS_SHIPPED = Map.of("PGCHUTE_OPTS", "");

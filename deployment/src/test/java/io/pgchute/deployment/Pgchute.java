@@ -35,7 +35,12 @@ record Pgchute(Path dir, Path settings, String broker, Map<String, String> envir
     Path err = dir.resolve("stderr");
     ProcessBuilder builder = new ProcessBuilder(command).directory(dir.toFile());
     // These runs are too short to gain from the optimising compiler.
-    builder.environment().put("PGCHUTE_OPTS", "-XX:TieredStopAtLevel=1 -XX:MetaspaceSize=192m");
+    builder
+        .environment()
+        .put(
+            "PGCHUTE_OPTS",
+            "-XX:TieredStopAtLevel=1 -XX:MetaspaceSize=192m"
+                + " -XX:+UnlockDiagnosticVMOptions -XX:-BytecodeVerificationRemote");
     builder.environment().putAll(environment);
     Process process = builder.redirectOutput(out.toFile()).redirectError(err.toFile()).start();
     process.onExit().completeOnTimeout(process, 3, TimeUnit.MINUTES).join();

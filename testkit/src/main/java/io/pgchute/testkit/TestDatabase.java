@@ -16,8 +16,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * A new, empty database on a real server that the whole JVM shares.
  *
- * <p>The SQL helpers run as the superuser, each call in a session of its own whose time zone is
- * UTC. They throw {@link IllegalStateException} with the server's error as its cause.
+ * <p>The SQL helpers run as the superuser, each call in a clean session whose time zone is UTC.
+ * They throw {@link IllegalStateException} with the server's error as its cause.
  */
 public final class TestDatabase implements AutoCloseable {
   private static final String NULL = "∅";
@@ -138,10 +138,21 @@ public final class TestDatabase implements AutoCloseable {
   private List<String> run(String database, String sql) {
     // The simple protocol returns text only, and leaves "?" to be an operator.
     String url = server.jdbcUrl(database, user(), password()) + "&preferQueryMode=simple";
-    try (Connection connection = DriverManager.getConnection(url);
-        Statement statement = connection.createStatement()) {
+    try {
+      Connection session = KeptSessions.take(url, sql);
+      try {
+        return lastRows(session, sql);
+      } finally {
+        KeptSessions.giveBack(url, sql, session);
+      }
+    } catch (SQLException e) {
+      throw new IllegalStateException(e.getMessage(), e);
+    }
+  }
+
+  private static List<String> lastRows(Connection session, String sql) throws SQLException {
+    try (Statement statement = session.createStatement()) {
       statement.setEscapeProcessing(false);
-      statement.execute("SET TimeZone = 'UTC'");
       List<String> rows = List.of();
       boolean isQuery = statement.execute(sql);
       while (isQuery || statement.getUpdateCount() != -1) {
@@ -151,8 +162,6 @@ public final class TestDatabase implements AutoCloseable {
         isQuery = statement.getMoreResults();
       }
       return rows;
-    } catch (SQLException e) {
-      throw new IllegalStateException(e.getMessage(), e);
     }
   }
 

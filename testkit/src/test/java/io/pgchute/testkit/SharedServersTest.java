@@ -24,6 +24,23 @@ class SharedServersTest {
   }
 
   @Test
+  void noCallSeesWhatAnEarlierOneLeftInItsSession() {
+    try (TestDatabase db = TestDatabase.create()) {
+      db.execute("SET work_mem = '77MB'; CREATE TEMP TABLE a (); SELECT pg_advisory_lock(1)");
+      assertThat(
+              db.value(
+                  "SELECT current_setting('work_mem'), to_regclass('a'), pg_advisory_unlock(1)"))
+          .isEqualTo("4MB|∅|f");
+
+      db.execute("BEGIN; CREATE TABLE b ()");
+      assertThat(db.value("SELECT to_regclass('b')")).isEqualTo("∅");
+
+      db.execute("ALTER DATABASE " + db.name() + " SET work_mem = '5MB'");
+      assertThat(db.value("SHOW work_mem")).isEqualTo("5MB");
+    }
+  }
+
+  @Test
   void eachDatabaseIsNewAndGoneAfterClose() {
     try (TestDatabase other = TestDatabase.create()) {
       try (TestDatabase db = TestDatabase.create("ENCODING LATIN1 LOCALE 'C' TEMPLATE template0")) {
