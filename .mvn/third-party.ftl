@@ -16,5 +16,6 @@ The Apache-2.0 text, which some only name, is [LICENSE](LICENSE).
 </#list>
 <#function link text url>
 <#local words = text?trim?replace("\\s+", " ", "r")>
-<#return url?has_content?then("[${words}](${url?trim})", words)>
+<#local address = url?contains("://")?then(url?trim, "https://" + url?trim)>
+<#return url?has_content?then("[${words}](${address})", words)>
 </#function>

@@ -98,6 +98,26 @@ class ArchiveIT extends WithTable {
   }
 
   @Test
+  void everyLinkInItsPagesLeadsSomewhere() throws IOException {
+    List<String> links = new ArrayList<>();
+    List<String> dead = new ArrayList<>();
+    try (Stream<Path> files = Files.walk(installed)) {
+      for (Path page : files.filter(file -> file.toString().endsWith(".md")).toList()) {
+        Pattern.compile("]\\((?!https?:)([^)#]+)")
+            .matcher(Launch.read(page))
+            .results()
+            .map(link -> link.group(1))
+            .forEach(
+                link ->
+                    (Files.exists(page.resolveSibling(link)) ? links : dead)
+                        .add(page.getFileName() + ": " + link));
+      }
+    }
+    assertThat(dead).isEmpty();
+    assertThat(links).contains("README.md: docs/installing.md");
+  }
+
+  @Test
   void storesEachJarOnceAndCreditsEachLibrary() throws IOException {
     List<String> jars = new ArrayList<>(jars(installed.resolve("lib")));
     jars.addAll(jars(installed.resolve("lib/direct")));

@@ -47,7 +47,7 @@ class DocsTest {
         over those of the original load. [Commands](commands.md) has the other flags.
 
         A DURATION is a whole number with `ms`, `s`, `m`, `h` or `d`. BYTES is a whole number, alone or
-        with `KiB`, `MiB` or `GiB`.
+        with `KiB`, `MiB` or `GiB`. `KB`, `MB` and `GB` mean the same.
         """);
     for (Option.Group group : Option.Group.values()) {
       page.append("\n## " + group.title() + "\n\n| Option | Default | Meaning |\n|---|---|---|\n");
