@@ -1,6 +1,5 @@
 package io.pgchute.cli.args;
 
-import io.pgchute.core.result.ErrorCode;
 import io.pgchute.core.result.LoadException;
 import io.pgchute.core.result.Text;
 import java.nio.file.InvalidPathException;
@@ -20,7 +19,7 @@ import java.util.function.Function;
 public record Arguments(Map<String, List<String>> given, List<String> operands) {
 
   public static LoadException usage(String message) {
-    return new LoadException(ErrorCode.USAGE, message);
+    return LoadException.usage(message);
   }
 
   public boolean has(Flag flag) {

@@ -14,7 +14,8 @@ import org.jspecify.annotations.Nullable;
  * Upholds Invariant 5, same values as COPY, for time zones and dates. The driver always puts the
  * JVM's TimeZone and its own DateStyle in the startup packet, where they outrank the settings of
  * the server, the database and the role, and an ordinary role cannot find out what they hid. This
- * stream takes them out, or puts the user's in their place. After that it only forwards.
+ * stream takes them out, or puts the user's in their place. After that it only forwards, through a
+ * {@link QuietGoodbye}.
  */
 final class StartupRewriter extends FilterOutputStream {
   /** With a parameter's name added, the driver property that holds its value; empty omits it. */

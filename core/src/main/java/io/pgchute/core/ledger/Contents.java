@@ -72,7 +72,7 @@ public final class Contents {
     this.connection = connection;
     this.table = table.toString();
     this.skip = spec.find(Option.SKIP).orElse(null);
-    this.limit = spec.find(Option.LIMIT).map(Long::parseLong).orElse(Long.MAX_VALUE);
+    this.limit = spec.count(Option.LIMIT, Long.MAX_VALUE);
   }
 
   public boolean any() throws SQLException {

@@ -59,6 +59,7 @@ final class DuplicateCheck {
   /** Only the files loaded since the table was last found empty count. */
   void recall(Connection connection, Portion portion) throws SQLException {
     Contents contents = portion.contents(connection);
+    boolean refuses = WriteMode.of(spec) == WriteMode.APPEND && !spec.isOn(Option.FORCE);
     if (!contents.any()) {
       return;
     }
@@ -69,12 +70,10 @@ final class DuplicateCheck {
       List<UUID> loads = contents.forget(Catalog.mayDivertRows(connection, portion.table()));
       if (!loads.isEmpty()) {
         forgotten.add(new Forgotten(portion, loads));
-        if (!contents.any()) {
-          return;
-        }
+        refuses = refuses && contents.any();
       }
     }
-    if (WriteMode.of(spec) == WriteMode.APPEND && !spec.isOn(Option.FORCE)) {
+    if (refuses) {
       holding.add(portion);
       possible = true;
     }

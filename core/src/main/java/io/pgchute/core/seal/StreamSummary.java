@@ -31,7 +31,7 @@ public record StreamSummary(
   }
 
   public static StreamSummary fromJson(JsonObject json) {
-    int copy = json.has("copy") ? (int) json.integer("copy") : 0;
+    int copy = json.has("copy") ? json.smallInteger("copy") : 0;
     return new StreamSummary(
         json.string("name"),
         new Tally(

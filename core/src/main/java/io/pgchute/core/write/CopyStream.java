@@ -1,7 +1,7 @@
 package io.pgchute.core.write;
 
+import io.pgchute.core.format.CopyBinary;
 import java.nio.ByteBuffer;
-import java.nio.charset.StandardCharsets;
 import java.sql.Connection;
 import java.sql.SQLException;
 import org.postgresql.PGConnection;
@@ -12,9 +12,8 @@ public final class CopyStream {
   /** The server copies a whole message before it reads any of it, so one should fit its cache. */
   private static final int MESSAGE_BYTES = 64 << 10;
 
-  private static final byte[] HEADER =
-      "PGCOPY\n\377\r\n\0\0\0\0\0\0\0\0\0".getBytes(StandardCharsets.ISO_8859_1);
-  private static final byte[] TRAILER = {-1, -1};
+  private static final byte[] HEADER = CopyBinary.header();
+  private static final byte[] TRAILER = CopyBinary.trailer();
 
   private final CopyIn copy;
   private final boolean binary;

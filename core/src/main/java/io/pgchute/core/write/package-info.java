@@ -1,8 +1,8 @@
 /**
  * The load transaction: its settings and locks, the COPY statements, and the transactions that
  * record a failure or a cancellation. Depends on {@code leftover}, {@code ledger}, {@code batch},
- * {@code plan}, {@code seal}, {@code db}, {@code encode}, {@code connection}, {@code spec}, {@code
- * thread} and {@code result}.
+ * {@code plan}, {@code seal}, {@code db}, {@code encode}, {@code format}, {@code connection},
+ * {@code spec}, {@code thread} and {@code result}.
  */
 @ApiStatus.Internal
 @NullMarked

@@ -72,7 +72,7 @@ public record BatchMessage(StreamHead head, Batch batch, long chunkOffset) {
               message.place().sequence(),
               Body.count(json, "chunkSize"),
               Body.count(json, "chunkRecords"),
-              Math.toIntExact(json.integer("chunkChecksum")));
+              json.smallInteger("chunkChecksum"));
       Batch batch =
           new Batch(
               chunk,

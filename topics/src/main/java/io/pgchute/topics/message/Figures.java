@@ -54,7 +54,7 @@ public record Figures(
         optional(json, "bytesPerSecond"),
         optional(json, "percent"),
         optional(json, "etaSeconds"),
-        json.has("pid") ? Math.toIntExact(json.integer("pid")) : null,
+        json.has("pid") ? json.smallInteger("pid") : null,
         json.integers("blockedBy").stream().map(Math::toIntExact).toList());
   }
 

@@ -74,11 +74,11 @@ public record Spread(int partitions, Map<Integer, Range> ranges, @Nullable Write
     Map<Integer, Range> ranges = new LinkedHashMap<>();
     for (JsonObject range : json.objects("ranges")) {
       ranges.put(
-          Math.toIntExact(range.integer("partition")),
+          range.smallInteger("partition"),
           new Range(range.integer("first"), range.integer("last")));
     }
     return new Spread(
-        Math.toIntExact(json.integer("partitions")),
+        json.smallInteger("partitions"),
         ranges,
         json.has("writers") ? Writers.fromJson(json.object("writers")) : null);
   }
