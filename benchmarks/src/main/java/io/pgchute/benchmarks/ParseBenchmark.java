@@ -5,9 +5,10 @@ import de.siegmar.fastcsv.reader.CsvRecord;
 import io.pgchute.core.batch.Batch;
 import io.pgchute.core.batch.BatchEncoder;
 import io.pgchute.core.batch.Conversions;
+import io.pgchute.core.batch.Rooms;
 import io.pgchute.core.db.Catalog;
 import io.pgchute.core.db.Sessions;
-import io.pgchute.core.encode.FieldEncoder;
+import io.pgchute.core.encode.BaseEncoder;
 import io.pgchute.core.encode.RowBuffer;
 import io.pgchute.core.format.CsvScanner;
 import io.pgchute.core.format.RecordScanner;
@@ -87,8 +88,9 @@ public class ParseBenchmark {
   @SuppressWarnings("NullAway.Init") // JMH calls the set-up before anything else.
   public static class Table {
     private Workspace workspace;
+    private final Rooms rooms = new Rooms();
     private BatchEncoder batches;
-    private FieldEncoder[] encoders;
+    private BaseEncoder[] encoders;
 
     @Setup
     public void create(Input input) throws IOException, SQLException {
@@ -106,8 +108,8 @@ public class ParseBenchmark {
       Connection connection = sessions.open();
       Target target = Target.read(connection, Catalog.find(connection, Lineitem.TABLE), spec);
       Plan plan = Plan.of(target, spec, input.head);
-      batches = new BatchEncoder(plan, new Conversions(sessions), "benchmark");
-      encoders = plan.newEncoders();
+      batches = new BatchEncoder(plan, new Conversions(sessions), "benchmark", rooms);
+      encoders = BaseEncoder.of(plan.newEncoders());
     }
 
     @TearDown
@@ -146,7 +148,7 @@ public class ParseBenchmark {
   @Benchmark
   public void scanAndEncode(Input input, Table table, Blackhole sink) {
     RecordScanner scanner = input.scanner;
-    FieldEncoder[] encoders = table.encoders;
+    BaseEncoder[] encoders = table.encoders;
     RowBuffer out = new RowBuffer(1024);
     int rows = 0;
     for (Chunk chunk : input.chunks) {
@@ -164,7 +166,19 @@ public class ParseBenchmark {
     requireAll(rows);
   }
 
-  /** All that a parser does in a load. Each batch gets a new buffer, which it keeps. */
+  /** All that a task does with a chunk. Each batch gets a new array, which it keeps. */
+  @Benchmark
+  public void batchesKept(Input input, Table table, Blackhole sink) {
+    int rows = 0;
+    for (Chunk chunk : input.chunks) {
+      Batch batch = table.batches.encode(chunk);
+      sink.consume(batch);
+      rows += batch.rows();
+    }
+    requireAll(rows);
+  }
+
+  /** The same in a direct load, which uses the array again once the batch is sent. */
   @Benchmark
   public void batches(Input input, Table table, Blackhole sink) {
     int rows = 0;
@@ -172,6 +186,7 @@ public class ParseBenchmark {
       Batch batch = table.batches.encode(chunk);
       sink.consume(batch);
       rows += batch.rows();
+      table.rooms.releaseOf(batch, chunk).run();
     }
     requireAll(rows);
   }

@@ -26,6 +26,8 @@ public record Batch(
     long parseNanos,
     SetAside aside) {
 
+  private static final int OVERHEAD = 1024;
+
   /** A batch with no rejects. */
   public Batch(
       ChunkStamp chunk,
@@ -42,5 +44,10 @@ public record Batch(
 
   public int size() {
     return data.stream().mapToInt(ByteBuffer::remaining).sum();
+  }
+
+  /** About how much memory it takes, as budgets count it. */
+  public long weight() {
+    return (long) size() + lines.size() + aside.size() + OVERHEAD;
   }
 }

@@ -21,11 +21,18 @@ public final class BatchEncoder {
   private final @Nullable PassedRows passed;
   private final boolean collects;
   private final boolean staged;
+  private final Rooms rooms;
   private double growth = 0.5;
   private int position;
 
   public BatchEncoder(Plan plan, Conversions conversions, String parser) {
+    this(plan, conversions, parser, new Rooms());
+  }
+
+  /** One that makes its batches in the arrays of those that were released to {@code rooms}. */
+  public BatchEncoder(Plan plan, Conversions conversions, String parser, Rooms rooms) {
     this.plan = plan;
+    this.rooms = rooms;
     this.conversions = conversions;
     this.parser = parser;
     this.scanner = plan.newScanner();
@@ -53,7 +60,7 @@ public final class BatchEncoder {
     }
     // The batch keeps the buffer, so it is sized from the last one's growth, to spare a copy.
     int expected = chunk.size() + (int) (Math.min(chunk.size(), GROWING_BYTES) * growth) + 256;
-    RowBuffer out = new RowBuffer(expected);
+    RowBuffer out = new RowBuffer(rooms.take(expected));
     BatchBuilder batch = new BatchBuilder(plan, chunk);
     start(chunk, batch);
     long written = 0;

@@ -1,6 +1,6 @@
 package io.pgchute.core.batch;
 
-import io.pgchute.core.encode.FieldEncoder;
+import io.pgchute.core.encode.BaseEncoder;
 import io.pgchute.core.encode.RowBuffer;
 import io.pgchute.core.format.RecordScanner;
 import io.pgchute.core.plan.NullRule;
@@ -15,7 +15,7 @@ final class BinaryRowWriter implements RowWriter {
   private final Plan plan;
   private final int[] fields;
   private final byte[][] constants;
-  private final FieldEncoder[] encoders;
+  private final BaseEncoder[] encoders;
   private final NullRule[] nulls;
   private final int longestNull;
 
@@ -25,7 +25,7 @@ final class BinaryRowWriter implements RowWriter {
     this.fields =
         outputs.stream().filter(o -> o.constant() == null).mapToInt(Plan.Output::field).toArray();
     this.constants = plan.constants();
-    this.encoders = plan.newEncoders();
+    this.encoders = BaseEncoder.of(plan.newEncoders());
     this.nulls = outputs.stream().map(Plan.Output::nulls).toArray(NullRule[]::new);
     this.longestNull = outputs.stream().mapToInt(o -> o.nulls().longest()).max().orElse(0);
   }

@@ -1,8 +1,8 @@
 package io.pgchute.core.batch;
 
 import io.pgchute.core.db.Column;
+import io.pgchute.core.encode.BaseEncoder;
 import io.pgchute.core.encode.Encoders;
-import io.pgchute.core.encode.FieldEncoder;
 import io.pgchute.core.encode.Recoder;
 import io.pgchute.core.encode.RowBuffer;
 import io.pgchute.core.format.RecordScanner;
@@ -31,7 +31,7 @@ final class CompatRowWriter implements RowWriter {
   private final int[] fields;
   private final NullRule[] nulls;
   private final int longestNull;
-  private final FieldEncoder[] encoders;
+  private final BaseEncoder[] encoders;
   private final boolean[] encoded;
   private final int counter;
   private final boolean binary;
@@ -50,14 +50,15 @@ final class CompatRowWriter implements RowWriter {
     this.fields = plan.outputs().stream().mapToInt(Plan.Output::field).toArray();
     this.nulls = plan.outputs().stream().map(Plan.Output::nulls).toArray(NullRule[]::new);
     this.longestNull = Stream.of(nulls).mapToInt(NullRule::longest).max().orElse(0);
-    this.encoders = new FieldEncoder[outputs.length];
+    this.encoders = new BaseEncoder[outputs.length];
     this.encoded = new boolean[outputs.length];
     Predicate<Plan.Output> isEncoded = plan.encodedOutputs();
     for (int i = 0; i < outputs.length; i++) {
       Plan.Output output = outputs[i];
       encoders[i] =
-          Encoders.forRecodedText(output.column().type(), target.rules())
-              .orElseGet(() -> output.newEncoder(target));
+          BaseEncoder.of(
+              Encoders.forRecodedText(output.column().type(), target.rules())
+                  .orElseGet(() -> output.newEncoder(target)));
       encoded[i] = isEncoded.test(output);
     }
     this.counter = plan.mapping().fields().size();

@@ -7,7 +7,7 @@ import java.util.Arrays;
  * value is a header, a length and a lower bound for each dimension, and the elements as fields.
  * Bounds, empty rows and backslashes outside quotes are the server's, as its versions differ there.
  */
-final class ArrayEncoder implements FieldEncoder {
+final class ArrayEncoder extends BaseEncoder {
   private static final int MAX_DIMENSIONS = 6;
 
   /** No text this short has more elements than the server can hold. */

@@ -1,7 +1,7 @@
 package io.pgchute.core.encode;
 
 /** boolean: the whole words and their first letters, in any case, and 1 and 0. */
-final class BooleanEncoder implements FieldEncoder {
+final class BooleanEncoder extends BaseEncoder {
   private static final String[] TRUE = {"t", "true", "1", "y", "yes", "on"};
   private static final String[] FALSE = {"f", "false", "0", "n", "no", "off"};
   private static final int MAX_LENGTH = 5;

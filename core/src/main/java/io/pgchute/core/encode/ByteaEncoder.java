@@ -1,7 +1,7 @@
 package io.pgchute.core.encode;
 
 /** bytea: {@code \x} and pairs of hexadecimal digits, or ASCII with backslash escapes. */
-final class ByteaEncoder implements FieldEncoder {
+final class ByteaEncoder extends BaseEncoder {
   @Override
   public boolean encode(byte[] in, int start, int end, RowBuffer out) {
     boolean hex = end - start >= 2 && in[start] == '\\' && in[start + 1] == 'x';

@@ -1,7 +1,7 @@
 package io.pgchute.core.encode;
 
 /** date: three numbers. A time after them is checked and dropped, as the server drops it. */
-final class DateEncoder implements FieldEncoder {
+final class DateEncoder extends BaseEncoder {
   private final DateParser date;
   private final TimeParser time = new TimeParser();
 

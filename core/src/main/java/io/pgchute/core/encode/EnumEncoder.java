@@ -6,7 +6,7 @@ import java.util.Arrays;
 import java.util.List;
 
 /** An enum: the label itself, if the type has it. It keeps no state, so threads may share it. */
-final class EnumEncoder implements FieldEncoder {
+final class EnumEncoder extends BaseEncoder {
   /** The longest label that a server has, unless it was built with longer names. */
   private static final int MAX_LENGTH = 63;
 

@@ -1,7 +1,7 @@
 package io.pgchute.core.encode;
 
 /** real and double precision: up to 19 significant digits, an optional point and an exponent. */
-final class FloatEncoder implements FieldEncoder {
+final class FloatEncoder extends BaseEncoder {
   /** Any number of this many digits fits 64 bits without a sign. */
   private static final int MAX_DIGITS = 19;
 

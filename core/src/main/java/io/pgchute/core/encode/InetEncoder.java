@@ -3,7 +3,7 @@ package io.pgchute.core.encode;
 import java.util.Arrays;
 
 /** inet and cidr: a whole IPv4 or IPv6 address, and perhaps the length of its prefix. */
-final class InetEncoder implements FieldEncoder {
+final class InetEncoder extends BaseEncoder {
   private static final int V4 = 4;
   private static final int V6 = 16;
   private static final int FAMILY_V4 = 2;

@@ -1,7 +1,7 @@
 package io.pgchute.core.encode;
 
 /** smallint, integer and bigint: an optional sign and decimal digits. */
-final class IntegerEncoder implements FieldEncoder {
+final class IntegerEncoder extends BaseEncoder {
   /** Any number of this many digits fits 64 bits without a sign. */
   private static final int MAX_DIGITS = 19;
 

@@ -5,7 +5,7 @@ package io.pgchute.core.encode;
  * 03:04:05.6}), or ISO 8601 ({@code P1Y2DT3H}). The server cuts the value to the column's fields
  * and precision. A number with no unit is the server's, since the column's fields give it meaning.
  */
-final class IntervalEncoder implements FieldEncoder {
+final class IntervalEncoder extends BaseEncoder {
   /** No sum of amounts this long overflows. */
   private static final int MAX_DIGITS = 8;
 

@@ -4,7 +4,7 @@ package io.pgchute.core.encode;
  * json and jsonb: the text itself, once it is known that the server will parse it. The walk keeps
  * its own stack, so no nesting can overflow the thread's.
  */
-final class JsonEncoder implements FieldEncoder {
+final class JsonEncoder extends BaseEncoder {
   /** Deeper values are refused, well before a server with default settings runs out of stack. */
   static final int MAX_DEPTH = 5000;
 

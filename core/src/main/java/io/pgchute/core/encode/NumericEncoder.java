@@ -5,7 +5,7 @@ package io.pgchute.core.encode;
  * weight of the first, sign, scale) and groups of four digits, counted outwards from the point.
  * Surplus decimals are sent too, and the server rounds them as it does for text.
  */
-final class NumericEncoder implements FieldEncoder {
+final class NumericEncoder extends BaseEncoder {
   private static final int HEADER = 8;
   private static final int NEGATIVE = 0x4000;
   private static final int MAX_LENGTH = 1000;

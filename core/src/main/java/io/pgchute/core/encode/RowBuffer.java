@@ -11,7 +11,12 @@ public final class RowBuffer {
   private int size;
 
   public RowBuffer(int capacity) {
-    bytes = new byte[capacity];
+    this(new byte[capacity]);
+  }
+
+  /** An empty buffer that writes over whatever {@code storage} holds. */
+  public RowBuffer(byte[] storage) {
+    bytes = storage;
   }
 
   public int size() {

@@ -1,7 +1,7 @@
 package io.pgchute.core.encode;
 
 /** text, varchar and char: the bytes themselves, once they are known to be text that fits. */
-final class TextEncoder implements FieldEncoder {
+final class TextEncoder extends BaseEncoder {
   private final int maxCharacters;
   private final boolean padded;
   private final boolean utf8Database;

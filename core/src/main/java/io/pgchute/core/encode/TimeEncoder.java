@@ -1,7 +1,7 @@
 package io.pgchute.core.encode;
 
 /** time: the server rounds it to the column's precision, and an offset has no effect. */
-final class TimeEncoder implements FieldEncoder {
+final class TimeEncoder extends BaseEncoder {
   private final TimeParser time = new TimeParser();
 
   @Override

@@ -3,7 +3,7 @@ package io.pgchute.core.encode;
 import org.jspecify.annotations.Nullable;
 
 /** timestamp and timestamptz. The server rounds the value to the column's precision. */
-final class TimestampEncoder implements FieldEncoder {
+final class TimestampEncoder extends BaseEncoder {
   private final DateParser date;
   private final TimeParser time = new TimeParser();
   private final @Nullable ZoneOffsets zone;

@@ -1,7 +1,7 @@
 package io.pgchute.core.encode;
 
 /** uuid: 32 hexadecimal digits, bare or with the usual four hyphens. */
-final class UuidEncoder implements FieldEncoder {
+final class UuidEncoder extends BaseEncoder {
   private static final int LENGTH = 16;
 
   /** A bit for each byte of the value that has a hyphen before it. */

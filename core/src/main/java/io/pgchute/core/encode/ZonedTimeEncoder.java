@@ -7,7 +7,7 @@ import org.postgresql.core.Oid;
  * timetz: a time and an offset. A time with none takes the zone's offset of today, which is certain
  * only in UTC.
  */
-final class ZonedTimeEncoder implements FieldEncoder {
+final class ZonedTimeEncoder extends BaseEncoder {
 
   private final TimeParser time = new TimeParser();
   private final int defaultOffset;

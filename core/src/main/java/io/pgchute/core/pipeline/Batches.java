@@ -25,8 +25,8 @@ final class Batches implements AutoCloseable {
   private static final int OVERHEAD = 1024;
   private static final long BYTES_PER_WORKER = 4L << 20;
 
-  /** A batch, and how far into the input it reaches. */
-  record Next(Plan plan, Batch batch, long position) {}
+  /** A batch, how far into the input it reaches, and what frees its array for another. */
+  record Next(Plan plan, Batch batch, long position, Runnable release) {}
 
   /** A piece on its way to being a batch. With no chunk, it is the feed's end or its failure. */
   private record Slot(@Nullable ChunkStamp chunk, CompletableFuture<@Nullable Next> next) {}
@@ -73,7 +73,7 @@ final class Batches implements AutoCloseable {
     Next next = await(slot);
     if (next != null) {
       ahead = null;
-      held = weight(next.batch());
+      held = next.batch().weight();
     }
     return next;
   }
@@ -144,8 +144,9 @@ final class Batches implements AutoCloseable {
 
   private boolean submit(Piece piece, long position) throws InterruptedException {
     if (piece instanceof Piece.Ready ready) {
-      Next next = new Next(planOf(ready), ready.batch(), position);
-      return budget.take(weight(ready.batch()))
+      // Whoever made this batch may still hold it.
+      Next next = new Next(planOf(ready), ready.batch(), position, () -> {});
+      return budget.take(ready.batch().weight())
           && queue.add(new Slot(ready.batch().chunk(), CompletableFuture.completedFuture(next)));
     }
     Piece.Raw raw = (Piece.Raw) piece;
@@ -165,8 +166,8 @@ final class Batches implements AutoCloseable {
           .parse(plan, raw.chunk())
           .thenApply(
               batch -> {
-                budget.change(weight(batch) - estimate);
-                return new Next(plan, batch, position);
+                budget.change(batch.weight() - estimate);
+                return new Next(plan, batch, position, parsers.releaseOf(batch, raw.chunk()));
               });
     } catch (LoadException e) {
       return CompletableFuture.failedFuture(e);
@@ -185,9 +186,5 @@ final class Batches implements AutoCloseable {
 
   private Plan planOf(Piece.Ready ready) {
     return plans.apply(ready.batch().chunk().stream()).of(ready.head());
-  }
-
-  private static long weight(Batch batch) {
-    return (long) batch.size() + batch.lines().size() + batch.aside().size() + OVERHEAD;
   }
 }

@@ -3,6 +3,7 @@ package io.pgchute.core.pipeline;
 import io.pgchute.core.batch.Batch;
 import io.pgchute.core.batch.BatchEncoder;
 import io.pgchute.core.batch.Conversions;
+import io.pgchute.core.batch.Rooms;
 import io.pgchute.core.input.Chunk;
 import io.pgchute.core.plan.Plan;
 import java.util.concurrent.CompletableFuture;
@@ -15,6 +16,7 @@ import org.jspecify.annotations.Nullable;
 /** The threads that turn one load's chunks into batches. They start when first needed. */
 final class Parsers implements AutoCloseable {
   private final Conversions conversions;
+  private final Rooms rooms = new Rooms();
   private final ExecutorService pool;
 
   /** Each thread keeps the encoder of the plan that it last worked for. */
@@ -30,7 +32,7 @@ final class Parsers implements AutoCloseable {
 
     Batch encode(Plan plan, Chunk chunk) {
       if (encoder == null || !encoder.plan().fingerprint().equals(plan.fingerprint())) {
-        encoder = new BatchEncoder(plan, conversions, parser);
+        encoder = new BatchEncoder(plan, conversions, parser, rooms);
       }
       return encoder.encode(chunk);
     }
@@ -47,6 +49,10 @@ final class Parsers implements AutoCloseable {
   CompletableFuture<Batch> parse(Plan plan, Chunk chunk) {
     return CompletableFuture.supplyAsync(
         () -> ((Worker) Thread.currentThread()).encode(plan, chunk), pool);
+  }
+
+  Runnable releaseOf(Batch batch, Chunk chunk) {
+    return rooms.releaseOf(batch, chunk);
   }
 
   @Override

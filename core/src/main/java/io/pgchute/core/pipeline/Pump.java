@@ -198,7 +198,7 @@ final class Pump {
             last ? BatchCut.first((int) room, next.batch(), plan) : next.batch(), plan);
     timings.parsed(batch);
     long writing = System.nanoTime();
-    sink.write(plan, batch);
+    sink.write(plan, batch, next.release());
     bytesWritten.addAndGet(batch.size());
     batchesWritten.incrementAndGet();
     timings.add(Timings.WRITE, writing);

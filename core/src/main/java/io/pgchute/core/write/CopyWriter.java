@@ -70,6 +70,12 @@ public final class CopyWriter implements RowSink {
     }
   }
 
+  @Override
+  public void write(Plan batchPlan, Batch batch, Runnable release) throws SQLException {
+    write(batchPlan, batch);
+    release.run();
+  }
+
   /** Ends the open COPY, and returns how many rows the server has stored in all. */
   public long finish() {
     Statement statement = open;

@@ -14,6 +14,14 @@ public interface RowSink {
   void write(Plan plan, Batch batch) throws SQLException;
 
   /**
+   * The same, and may run {@code release}, once and on any thread, when it will never read the
+   * batch's rows again. Other rows are then written over them.
+   */
+  default void write(Plan plan, Batch batch, Runnable release) throws SQLException {
+    write(plan, batch);
+  }
+
+  /**
    * Ends the writing, and returns how many rows are stored, or in a dry run would be.
    *
    * @param most once it has refused more rows than this, it may stop without storing any

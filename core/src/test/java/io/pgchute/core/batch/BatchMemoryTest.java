@@ -32,8 +32,7 @@ class BatchMemoryTest {
         return true;
       };
 
-  @Test
-  void narrowRowsOfAWideFileDoNotKeepItsRoom() {
+  private static Plan firstOfTwoFields() {
     ColumnType type = new ColumnType("text", Oid.TEXT, -1, ',', false, "", Optional.empty());
     Target target =
         new Target(
@@ -42,14 +41,45 @@ class BatchMemoryTest {
             new ValueRules("UTC", null, "ymd", 0, "UTF8"),
             Map.of("id", () -> AS_IT_IS));
     StreamHead head = new StreamHead("in", Dialect.CSV, List.of("id", "extra"), List.of());
-    Plan plan = Plan.of(target, LoadSpec.EMPTY.with(Option.IGNORE_EXTRA_COLUMNS, "true"), head);
-    byte[] bytes = ("7," + "x".repeat(1000) + "\n").repeat(ROWS).getBytes(UTF_8);
-    Chunk chunk = new Chunk(0, 1, 2, 0, ROWS, ByteBuffer.wrap(bytes));
+    return Plan.of(target, LoadSpec.EMPTY.with(Option.IGNORE_EXTRA_COLUMNS, "true"), head);
+  }
+
+  private static Chunk chunkOf(String record) {
+    return new Chunk(0, 1, 2, 0, ROWS, ByteBuffer.wrap(record.repeat(ROWS).getBytes(UTF_8)));
+  }
+
+  private static ByteBuffer rowsOf(String hex) {
+    return ByteBuffer.wrap(HexFormat.of().parseHex(hex.repeat(ROWS)));
+  }
+
+  @Test
+  void onlyAReleasedBatchIsWrittenOver() {
+    Rooms rooms = new Rooms();
+    BatchEncoder encoder = new BatchEncoder(firstOfTwoFields(), null, "", rooms);
+    // The first teaches it the size.
+    encoder.encode(chunkOf("1,xx\n"));
+    Batch kept = encoder.encode(chunkOf("2,xx\n"));
+    Chunk chunk = chunkOf("3,xx\n");
+    Batch sent = encoder.encode(chunk);
+
+    rooms.releaseOf(sent, chunk).run();
+    Batch next = encoder.encode(chunkOf("4,xx\n"));
+    Batch last = encoder.encode(chunkOf("5,xx\n"));
+
+    assertThat(next.data().get(0).array()).isSameAs(sent.data().get(0).array());
+    assertThat(kept.data()).containsExactly(rowsOf("00010000000132"));
+    assertThat(next.data()).containsExactly(rowsOf("00010000000134"));
+    assertThat(last.data()).containsExactly(rowsOf("00010000000135"));
+  }
+
+  @Test
+  void narrowRowsOfAWideFileDoNotKeepItsRoom() {
+    Plan plan = firstOfTwoFields();
+    Chunk chunk = chunkOf("7," + "x".repeat(1000) + "\n");
 
     Batch batch = new BatchEncoder(plan, null, "").encode(chunk);
 
-    byte[] rows = HexFormat.of().parseHex("00010000000137".repeat(ROWS));
-    assertThat(batch.data()).containsExactly(ByteBuffer.wrap(rows));
+    assertThat(batch.data()).containsExactly(rowsOf("00010000000137"));
     assertThat(batch.data().get(0).array().length).isLessThanOrEqualTo(2 * batch.size());
   }
 }

@@ -41,5 +41,9 @@ class PassedRowsTest {
     assertThat(batch.data().get(0).array()).isSameAs(bytes);
     assertThat(batch.rows()).isEqualTo(2);
     assertThat(batch.lines().lineOf(1)).isEqualTo(8);
+
+    Rooms rooms = new Rooms();
+    rooms.releaseOf(batch, chunk).run();
+    assertThat(rooms.take(bytes.length)).as("the reader's array").isNotSameAs(bytes);
   }
 }

@@ -146,7 +146,10 @@ final class Oracle implements AutoCloseable {
         byte[] around = new byte[field.length + 20];
         Arrays.fill(around, filler);
         System.arraycopy(field, 0, around, 3, field.length);
-        RowBuffer other = new RowBuffer(0);
+        // A batch may be written over an earlier one.
+        byte[] used = new byte[alone.length + 32];
+        Arrays.fill(used, filler);
+        RowBuffer other = new RowBuffer(used);
         assertThat(encoder.encode(around, 3, 3 + field.length, other)).isEqualTo(taken);
         assertThat(Arrays.copyOf(other.array(), other.size())).isEqualTo(alone);
       }

@@ -1,6 +1,5 @@
 package io.pgchute.topics.read;
 
-import io.pgchute.core.batch.Batch;
 import io.pgchute.core.batch.ChunkStamp;
 import io.pgchute.topics.message.BatchMessage;
 import io.pgchute.topics.message.Place;
@@ -37,8 +36,7 @@ final class Shelf {
   }
 
   static long weight(BatchMessage message) {
-    Batch batch = message.batch();
-    return (long) batch.size() + batch.lines().size() + batch.aside().size() + 1024;
+    return message.batch().weight();
   }
 
   UUID loadId() {

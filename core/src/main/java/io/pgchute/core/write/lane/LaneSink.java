@@ -33,12 +33,17 @@ public final class LaneSink implements RowSink {
     this.stored = new AtomicLongArray(opened.length);
   }
 
-  /** Staged rows all go to the first lane, so that their rejects come in file order. */
   @Override
   public void write(Plan plan, Batch batch) {
+    write(plan, batch, () -> {});
+  }
+
+  /** Staged rows all go to the first lane, so that their rejects come in file order. */
+  @Override
+  public void write(Plan plan, Batch batch, Runnable release) {
     staged |= plan.staged();
-    Lane.Work work = lane -> sinks[lane.number()].write(plan, batch);
-    long bytes = (long) batch.size() + batch.lines().size() + batch.aside().size();
+    Lane.Work work = lane -> sinks[lane.number()].write(plan, batch, release);
+    long bytes = batch.weight();
     if (staged) {
       lanes.submit(0, bytes, work);
     } else if (batch.rows() > 0) {

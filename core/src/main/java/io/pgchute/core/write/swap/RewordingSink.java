@@ -16,6 +16,11 @@ record RewordingSink(RowSink sink, Aliases aliases) implements RowSink {
   }
 
   @Override
+  public void write(Plan plan, Batch batch, Runnable release) {
+    aliases.rewording(() -> sink.write(plan, batch, release));
+  }
+
+  @Override
   public long finish(long most, Consumer<Reject> refused) {
     return aliases.reworded(() -> sink.finish(most, reject -> refused.accept(reword(reject))));
   }

@@ -13,9 +13,12 @@ import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.FutureTask;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class AppendTest extends WithLanes {
   private static final String KEYED = "create table t (id int primary key, v text)";
@@ -29,6 +32,23 @@ class AppendTest extends WithLanes {
     assertThat(outcome.result().profile().lanes()).isEqualTo(3);
     assertWrittenBy(3, 300);
     assertThat(DB.value("select sum(id) from t")).isEqualTo("45150");
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {1, 3})
+  void noBatchIsWrittenOverBeforeItIsSent(int lanes) {
+    own("create table t (id int, v text)");
+    // Enough to fill the sockets, so that batches wait while the parsers use released arrays again.
+    String text =
+        IntStream.range(10_000, 40_000)
+            .mapToObj(id -> id + "," + String.valueOf(id).repeat(100) + "\n")
+            .collect(Collectors.joining("", "id,v\n", ""));
+
+    assertThat(load(text, "lanes=" + lanes, "workers=3", "chunk-size=16KiB").places()).isEmpty();
+
+    assertWrittenBy(lanes, 30_000);
+    assertThat(DB.value("select count(distinct id) from t where v = repeat(id::text, 100)"))
+        .isEqualTo("30000");
   }
 
   @Test
