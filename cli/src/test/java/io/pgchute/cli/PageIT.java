@@ -48,6 +48,7 @@ class PageIT extends WithTable {
       refreshKeepsWhatTheReaderDid();
       filters();
       fitsANarrowDarkScreen();
+      partialAnswersAreNotShownAsWhole();
 
       assertThat(browser.run("return window.sameDocument")).isEqualTo(true);
       assertThat(browser.requests()).contains(url + "page.js").allMatch(to -> to.startsWith(url));
@@ -203,6 +204,34 @@ class PageIT extends WithTable {
     assertThat((Long) browser.run("return document.documentElement.scrollWidth"))
         .isLessThanOrEqualTo(320);
     assertThat(browser.all("body").get(0).getCssValue("background-color")).isNotEqualTo(light);
+  }
+
+  /** The real server's reports are edited on their way, into ones that it gives only at times. */
+  private void partialAnswersAreNotShownAsWhole() {
+    browser.run(
+        """
+      const real = window.fetch;
+      window.edit = (report) => ({ ...report, surveyedAt: null, recent: [] });
+      window.fetch = async () => Response.json(window.edit(await (await real('status.json')).json()));
+      """);
+    browser.shows("#trouble", "Only this bridge's own loads are shown.");
+
+    String news = "return document.getElementById('news').textContent";
+    browser.run(
+        """
+      document.getElementById('news').textContent = '';
+      window.edit = (report) => ({ ...report, recentLimit: 4 });
+      """);
+    browser.shows("#tile-loaded .remark", "2,001+ rows · 1+ duplicate");
+    assertThat(browser.driver.getTitle()).startsWith("1+ failed");
+    assertThat(browser.run(news)).isEqualTo("");
+
+    browser.run(
+        """
+      const changed = (load) => load.rowsLoaded === 2000 ? { ...load, error: { message: 'Changed.' } } : load;
+      window.edit = (report) => ({ ...report, recent: report.recent.map(changed) });
+      """);
+    browser.until(() -> assertThat(browser.run(news)).asString().contains("big.csv"));
   }
 
   private double width(WebElement element) {

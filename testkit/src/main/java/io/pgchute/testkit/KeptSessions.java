@@ -11,12 +11,14 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Keeps one idle session in each database for the SQL helpers, since a new backend costs more than
- * most tests' statements. A session is as good as new when it is handed out.
+ * most tests' statements. A session keeps nothing from one call to the next.
+ *
+ * <p>A test must not copy a database, or change its defaults, while another thread uses it.
  */
 final class KeptSessions {
   /** These need a database to be unused, or change what a new session starts with. */
   private static final Pattern ON_A_DATABASE =
-      Pattern.compile("(?i)\\b(alter|create|drop) database\\b");
+      Pattern.compile("(?i)\\b((alter|create|drop) database|alter role)\\b");
 
   private static final Map<String, Connection> IDLE = new ConcurrentHashMap<>();
 

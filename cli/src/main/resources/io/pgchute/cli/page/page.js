@@ -19,6 +19,7 @@ const STATUSES = {
 let recent = null;
 let recentTag = '';
 let heardAt = null;
+let surveyed = false;
 
 async function poll() {
   const started = performance.now();
@@ -47,28 +48,34 @@ function show(report) {
   setText(byId('inbox'), report.inbox);
   // A bridge that starts or stops reports no loads, and the last ones stay.
   const live = 'running' in report;
-  let failures = 0;
+  let failures = '';
   if (live) {
     if (report.recent) {
-      announce(report.recent);
+      // The first list, and the first that has the history, bring nothing new.
+      if (recent && (surveyed || !report.surveyedAt)) announce(report);
       ({ recent, recentTag } = report);
       showRecent(report);
     }
+    surveyed = Boolean(report.surveyedAt);
     showRunning(report.running);
     failures = showSummary(report, recent);
   }
   const [word, tone] = STATUSES[report.status];
-  showStatus(word, tone, trouble(report), !live || Boolean(report.surveyProblem));
+  showStatus(word, tone, trouble(report), !live || isPartial(report));
   const alarm = report.status === 'outage' ? word : failures && `${failures} failed`;
   document.title = format.joined(alarm, 'pgchute');
 }
 
-function trouble({ status, reason, surveyProblem, surveyedAt }) {
+/** Whether the database has yet to answer, or has failed to. */
+const isPartial = ({ surveyProblem, surveyedAt }) => Boolean(surveyProblem) || surveyedAt === null;
+
+function trouble(report) {
+  const { status, reason, surveyProblem, surveyedAt } = report;
   const standby = status === 'standing-by' && 'Another bridge serves this inbox, and knows what waits in it.';
   const since = surveyedAt
     ? `Other processes' loads are as of ${format.moment(surveyedAt)}.`
     : "Only this bridge's own loads are shown.";
-  return [reason ?? surveyProblem, surveyProblem && since, standby].filter(Boolean).join(' ');
+  return [reason ?? surveyProblem, isPartial(report) && since, standby].filter(Boolean).join(' ');
 }
 
 function showLoss() {
@@ -87,10 +94,11 @@ function showStatus(word, tone, why, stale) {
 }
 
 /** A screen reader hears of new failures, and of nothing that changes every second. */
-function announce(latest) {
-  const known = new Set((recent ?? latest).map((load) => load.loadId));
-  const failed = latest.filter((load) => hasFailed(load) && !known.has(load.loadId));
-  if (failed.length) setText(byId('news'), `Failed: ${format.files(failed.flatMap((load) => load.files))}`);
+function announce(report) {
+  const known = new Set(recent.filter(hasFailed).map((load) => load.loadId));
+  const files = report.recent.filter((load) => hasFailed(load) && !known.has(load.loadId)).map((load) => load.files);
+  // With the time, a file that fails again is news again.
+  if (files.length) setText(byId('news'), `Failed: ${format.files(files.flat())}, ${format.moment(report.now)}`);
 }
 
 setText(byId('zone'), `Time zone: ${format.zone()}`);

@@ -2,9 +2,10 @@
 
 import { byId, fromTemplate, KeyedList, printable, setText } from './dom.js';
 import * as format from './format.js';
+import { keyOf } from './recent.js';
 
 const list = new KeyedList(byId('running'), {
-  key: (load) => `${load.loadId}/${load.connector}`,
+  key: keyOf,
   create: () => fromTemplate('running-load'),
   update,
 });

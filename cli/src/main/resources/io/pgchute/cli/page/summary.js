@@ -20,6 +20,7 @@ const notices = new KeyedList(byId('notices'), {
   },
 });
 
+/** Returns how many loads have failed, as text, or nothing. */
 export function showSummary(report, recent) {
   const today = recent.filter((load) => Date.parse(report.now) - Date.parse(load.finishedAt) < DAY);
   const loaded = today.filter((load) => load.state === 'committed');
@@ -29,13 +30,14 @@ export function showSummary(report, recent) {
   const stalled = report.running.filter((load) => load.phase === 'waiting').length;
   // With the list full, the day may have had more loads than it holds.
   const orMore = today.length >= report.recentLimit ? '+' : '';
+  const atLeast = (amount, noun) => format.count(amount, noun).replace(' ', `${orMore} `);
 
   tile('loaded', format.number(loaded.length) + orMore, format.joined(
-    format.count(sum('rowsLoaded'), 'row'),
-    duplicates && format.count(duplicates, 'duplicate'),
+    atLeast(sum('rowsLoaded'), 'row'),
+    duplicates && atLeast(duplicates, 'duplicate'),
   ));
   tile('failed', format.number(failed.length) + orMore, format.joined(
-    sum('rowsRejected') && `also ${format.count(sum('rowsRejected'), 'rejected row')}`,
+    sum('rowsRejected') && `also ${atLeast(sum('rowsRejected'), 'rejected row')}`,
   ), failed.length && 'bad');
   tile('running', format.number(report.running.length), format.joined(stalled && `${stalled} waiting`));
   tile('waiting', format.number(report.waitingFiles), format.joined(
@@ -47,7 +49,7 @@ export function showSummary(report, recent) {
   byId('held').hidden = report.holds.length === 0;
   notices.show(report.notices);
   byId('noticed').hidden = report.notices.length === 0;
-  return failed.length;
+  return failed.length ? failed.length + orMore : '';
 }
 
 function tile(name, figure, remark, tone) {

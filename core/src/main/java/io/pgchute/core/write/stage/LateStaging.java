@@ -37,6 +37,11 @@ public final class LateStaging implements RowSink {
 
   @Override
   public void write(Plan plan, Batch batch) throws SQLException {
+    write(plan, batch, () -> {});
+  }
+
+  @Override
+  public void write(Plan plan, Batch batch, Runnable release) throws SQLException {
     if (plan.staged() && staged == null) {
       direct.finish();
       staged = new StagingSink(connection, table, Staging.NONE, spec);
@@ -47,7 +52,7 @@ public final class LateStaging implements RowSink {
               + " Name the binary files last, or use --each.";
       throw new LoadException(Problem.of(ErrorCode.BAD_INPUT, message).inFile(plan.head().name()));
     }
-    current().write(plan, batch);
+    current().write(plan, batch, release);
   }
 
   @Override
