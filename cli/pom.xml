@@ -13,7 +13,7 @@
   <description>The pgchute command</description>
 
   <properties>
-    <test.forks>2</test.forks>
+    <test.forks>3</test.forks>
     <it.threads>3</it.threads>
   </properties>
 

@@ -13,7 +13,7 @@
   <description>The Kafka Connect plugin</description>
 
   <properties>
-    <test.forks>3</test.forks>
+    <test.forks>4</test.forks>
   </properties>
 
   <dependencies>
