@@ -245,7 +245,12 @@ public final class KafkaRoute implements Route {
 
   private LoadException unknown(UUID loadId) {
     return new LoadException(
-        ErrorCode.USAGE, "Topic " + settings.loadsTopic() + " holds no load " + loadId + ".");
+        ErrorCode.USAGE,
+        "Topic "
+            + settings.loadsTopic()
+            + " holds no load "
+            + loadId
+            + ". A load that did not go through Kafka is in no topic.");
   }
 
   private static LoadResult pending(Load load, @Nullable Problem why) {

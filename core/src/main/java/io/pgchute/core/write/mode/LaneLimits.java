@@ -36,7 +36,10 @@ public final class LaneLimits {
       case APPEND -> ofAppend(tx).or(() -> ofCreation(tx)).or(() -> ofStage(tx));
       case SWAP, SWAP_PARTITIONS -> ofCreation(tx).or(() -> ofStage(tx));
       case REPLACE, UPSERT, IGNORE ->
-          Optional.of("--mode " + tx.mode().label() + " works in one transaction");
+          Optional.of(
+              "--mode "
+                  + tx.mode().label()
+                  + " works in one transaction, and each lane would be another");
     };
   }
 
