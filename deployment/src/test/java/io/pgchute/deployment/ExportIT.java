@@ -15,6 +15,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
@@ -46,6 +47,8 @@ class ExportIT {
           .with("heartbeat.interval.ms", "500")
           .with("consumer.session.timeout.ms", "6000")
           .with("consumer.heartbeat.interval.ms", "500")
+          // And the next cannot read the offsets until a transaction that it left open times out.
+          .with("producer.transaction.timeout.ms", "10000")
           .withVariable("PGCHUTE_SOURCE_PASSWORD", shop.role().password())
           .start();
       site.run(site.shipped("export-sink-connector.json", site.database, site.role));
@@ -54,18 +57,19 @@ class ExportIT {
       assertThat(site.rest().validate(source)).isEmpty();
       source.putAll(Map.of("interval", "", "row.security.accepted", "true", "lock.timeout", "5m"));
       source.put("exactly.once.support", exactlyOnce.equals("enabled") ? "required" : "requested");
+      Runnable withBothTasks = insistOnBothTasks(site);
       shop.holdReaders();
       site.run(source);
-      List<String> readers = shop.awaitHeldReaders(List.of());
+      List<String> readers = shop.awaitHeldReaders(List.of(), withBothTasks);
 
       site.rest().restartTask(SOURCE, 1);
-      readers = shop.awaitHeldReaders(readers);
+      readers = shop.awaitHeldReaders(readers, withBothTasks);
       site.rest().restartInstance(SOURCE);
-      readers = shop.awaitHeldReaders(readers);
+      readers = shop.awaitHeldReaders(readers, withBothTasks);
       worker.kill();
       shop.awaitNoSnapshot();
       worker.start();
-      shop.awaitHeldReaders(readers);
+      shop.awaitHeldReaders(readers, withBothTasks);
       assertThat(site.database.value("select count(*) from shop.customers")).isEqualTo("0");
       shop.releaseReaders();
 
@@ -78,6 +82,22 @@ class ExportIT {
       assertNoExportAfterLosingTheOffsets(site);
       assertThat(Traces.holding(shop.role().password(), Map.of("log", worker.log()))).isEmpty();
     }
+  }
+
+  /** An attempt rightly goes on without a task that is late, but this test strikes at both. */
+  private static Runnable insistOnBothTasks(Site site) {
+    AtomicInteger handled = new AtomicInteger(-1);
+    return () -> {
+      String log = site.worker.log();
+      int latest = log.lastIndexOf(", tasks: 1.");
+      if (latest > handled.getAndSet(latest)) {
+        System.err.println("An attempt had one task. The worker's complaints so far:");
+        log.lines()
+            .filter(line -> line.matches(".*( WARN | ERROR |Exception).*"))
+            .forEach(System.err::println);
+        site.rest().restart(SOURCE);
+      }
+    };
   }
 
   private static void assertSavedWhole(Site site) throws IOException {

@@ -82,10 +82,16 @@ public final class Shop implements AutoCloseable {
    * Waits until two readers are held, neither among those given, and the rows have changed since.
    */
   public List<String> awaitHeldReaders(List<String> earlier) {
+    return awaitHeldReaders(earlier, () -> {});
+  }
+
+  /** The same, with something to do before each look. */
+  public List<String> awaitHeldReaders(List<String> earlier, Runnable meanwhile) {
     String sql =
         "select pid from pg_stat_activity where wait_event = 'advisory' and usename = '%s'";
     Waiting.until(
         () -> {
+          meanwhile.run();
           List<String> held = database.rows(sql.formatted(role.name()));
           return held.size() == 2 && held.stream().noneMatch(earlier::contains);
         },

@@ -67,7 +67,7 @@ class ExportQueriesTest extends WithExport {
             Selection.ofQuery("table t", "id"),
             3,
             Compression.NONE,
-            Output.toFolder(folder, false));
+            Output.toFolder(folder.resolve("out"), false));
     assertThat(manifest.tables().get(0).files())
         .hasSize(3)
         .allMatch(file -> Math.abs(file.rows() - 1000) < 5);
