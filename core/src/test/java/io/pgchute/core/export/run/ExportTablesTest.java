@@ -1,6 +1,7 @@
 package io.pgchute.core.export.run;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import com.github.luben.zstd.ZstdInputStream;
 import io.pgchute.core.db.Sql;
@@ -133,8 +134,13 @@ class ExportTablesTest extends WithExport {
     DB.execute(
         "create table t as select id, repeat('x', 900) pad from generate_series(3000, 1, -1) id;"
             + "create index on t (id)");
-    DB.execute("vacuum (freeze, analyze) t");
-    assertThat(DB.rows("explain select id from t").get(0)).contains("Index Only Scan");
+    // A backend of an earlier export may not have exited yet, and its snapshot holds VACUUM back.
+    await()
+        .untilAsserted(
+            () -> {
+              DB.execute("vacuum (freeze, analyze) t");
+              assertThat(DB.rows("explain select id from t").get(0)).contains("Index Only Scan");
+            });
 
     assertThat(export(listing("id"), 1).lines()).startsWith("3000", "2999");
   }
