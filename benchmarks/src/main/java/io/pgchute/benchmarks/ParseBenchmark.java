@@ -169,26 +169,13 @@ public class ParseBenchmark {
   /** All that a task does with a chunk. Each batch gets a new array, which it keeps. */
   @Benchmark
   public void batchesKept(Input input, Table table, Blackhole sink) {
-    int rows = 0;
-    for (Chunk chunk : input.chunks) {
-      Batch batch = table.batches.encode(chunk);
-      sink.consume(batch);
-      rows += batch.rows();
-    }
-    requireAll(rows);
+    encodeAll(input, table, sink, false);
   }
 
   /** The same in a direct load, which uses the array again once the batch is sent. */
   @Benchmark
   public void batches(Input input, Table table, Blackhole sink) {
-    int rows = 0;
-    for (Chunk chunk : input.chunks) {
-      Batch batch = table.batches.encode(chunk);
-      sink.consume(batch);
-      rows += batch.rows();
-      table.rooms.releaseOf(batch, chunk).run();
-    }
-    requireAll(rows);
+    encodeAll(input, table, sink, true);
   }
 
   /** Only splits the same bytes into strings. */
@@ -200,6 +187,19 @@ public class ParseBenchmark {
       for (CsvRecord record : reader) {
         sink.consume(record);
         rows++;
+      }
+    }
+    requireAll(rows);
+  }
+
+  private static void encodeAll(Input input, Table table, Blackhole sink, boolean release) {
+    int rows = 0;
+    for (Chunk chunk : input.chunks) {
+      Batch batch = table.batches.encode(chunk);
+      sink.consume(batch);
+      rows += batch.rows();
+      if (release) {
+        table.rooms.releaseOf(batch, chunk).run();
       }
     }
     requireAll(rows);

@@ -33,7 +33,7 @@ public final class Rooms {
     if (room != null && room.length >= size && room.length <= size + size / 4) {
       return room;
     }
-    // A little more, so that it fits the next chunk too.
-    return new byte[size < LARGEST ? size + size / 32 : size];
+    // Where arrays come back, a little more, so that it fits the next chunk too.
+    return new byte[room != null && size < LARGEST ? size + size / 32 : size];
   }
 }

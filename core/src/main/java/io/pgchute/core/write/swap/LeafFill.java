@@ -61,7 +61,7 @@ final class LeafFill implements Destination {
     if (!leaf.equals(latest)) {
       turnTo(leaf);
     }
-    long bytes = (long) group.batch().size() + group.batch().lines().size();
+    long bytes = group.batch().weight();
     runBytes += bytes;
     on(seatOf(leaf).lane(), bytes, (connection, writer) -> writer.write(leaf, group));
   }
