@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import io.pgchute.core.json.JsonObject;
+import io.pgchute.testkit.BriefJvm;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
@@ -30,10 +31,8 @@ final class Launch implements AutoCloseable {
 
   private static final Duration PATIENCE = Duration.ofMinutes(5);
 
-  /** These JVMs end before the optimising compiler pays, and share their cores with other tests. */
-  private static final String BRIEF_LIFE =
-      "-XX:TieredStopAtLevel=1 -XX:MetaspaceSize=192m -XX:ThreadPriorityPolicy=0"
-          + " -XX:+UnlockDiagnosticVMOptions -XX:-BytecodeVerificationRemote";
+  /** These JVMs share their cores with other tests, so no thread of theirs may run last. */
+  private static final String BRIEF_LIFE = BriefJvm.LINE + " -XX:ThreadPriorityPolicy=0";
 
   /** An environment in which the launcher alone chooses the JVM's options. */
   static final Map<String, String> AS_SHIPPED = Map.of("PGCHUTE_OPTS", "");

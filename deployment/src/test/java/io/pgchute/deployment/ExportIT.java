@@ -95,6 +95,7 @@ class ExportIT {
         log.lines()
             .filter(line -> line.matches(".*( WARN | ERROR |Exception).*"))
             .forEach(System.err::println);
+        assertThat(site.rest().status(SOURCE).tasks()).noneMatch(t -> t.state().equals("FAILED"));
         site.rest().restart(SOURCE);
       }
     };

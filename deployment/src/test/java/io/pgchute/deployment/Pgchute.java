@@ -3,6 +3,7 @@ package io.pgchute.deployment;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.pgchute.core.json.JsonObject;
+import io.pgchute.testkit.BriefJvm;
 import io.pgchute.testkit.Shipped;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -34,13 +35,7 @@ record Pgchute(Path dir, Path settings, String broker, Map<String, String> envir
     Path out = dir.resolve("stdout");
     Path err = dir.resolve("stderr");
     ProcessBuilder builder = new ProcessBuilder(command).directory(dir.toFile());
-    // These runs are too short to gain from the optimising compiler.
-    builder
-        .environment()
-        .put(
-            "PGCHUTE_OPTS",
-            "-XX:TieredStopAtLevel=1 -XX:MetaspaceSize=192m"
-                + " -XX:+UnlockDiagnosticVMOptions -XX:-BytecodeVerificationRemote");
+    builder.environment().put("PGCHUTE_OPTS", BriefJvm.LINE);
     builder.environment().putAll(environment);
     Process process = builder.redirectOutput(out.toFile()).redirectError(err.toFile()).start();
     process.onExit().completeOnTimeout(process, 3, TimeUnit.MINUTES).join();

@@ -1,5 +1,6 @@
 package io.pgchute.faults;
 
+import io.pgchute.testkit.BriefJvm;
 import io.pgchute.testkit.Shipped;
 import java.io.File;
 import java.io.IOException;
@@ -9,15 +10,7 @@ import java.util.List;
 
 /** Runs a main class in a JVM that is tuned to start fast, since it does so again and again. */
 record Jvm(String classPath, List<String> options, Path log) {
-  static final List<String> QUICK_START =
-      List.of(
-          "-XX:+UseSerialGC",
-          "-XX:TieredStopAtLevel=1",
-          "-XX:-UsePerfData",
-          "-XX:MetaspaceSize=192m",
-          "-XX:+UnlockDiagnosticVMOptions",
-          "-XX:-BytecodeVerificationRemote",
-          "-XX:+ExitOnOutOfMemoryError");
+  static final String EXIT_WHEN_FULL = "-XX:+ExitOnOutOfMemoryError";
 
   static final String PGCHUTE = "io.pgchute.cli.Main";
 
@@ -36,7 +29,8 @@ record Jvm(String classPath, List<String> options, Path log) {
   ProcessBuilder prepare(String mainClass, List<String> arguments) {
     List<String> command = new ArrayList<>();
     command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
-    command.addAll(QUICK_START);
+    command.addAll(BriefJvm.OPTIONS);
+    command.add(EXIT_WHEN_FULL);
     command.addAll(options);
     command.addAll(List.of("-cp", classPath, mainClass));
     command.addAll(arguments);

@@ -44,8 +44,8 @@ final class Workers {
   private static ConnectWorker worker(Path dir, String broker, String password) {
     ConnectWorker worker = new ConnectWorker(dir, broker);
     IMPATIENT.forEach(worker::with);
-    Jvm.QUICK_START.forEach(worker::withJvmOption);
     return worker
+        .withJvmOption(Jvm.EXIT_WHEN_FULL)
         .withJvmOption("-Xms128m")
         .withJvmOption("-Dorg.slf4j.simpleLogger.log.org.apache.kafka=warn")
         .withJvmOption(

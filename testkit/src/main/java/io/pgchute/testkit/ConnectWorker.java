@@ -27,11 +27,6 @@ public final class ConnectWorker implements AutoCloseable {
   private static final List<String> JVM =
       List.of(
           "-Xmx384m",
-          "-XX:+UseSerialGC",
-          "-XX:TieredStopAtLevel=1",
-          "-XX:-UsePerfData",
-          "-XX:+UnlockDiagnosticVMOptions",
-          "-XX:-BytecodeVerificationRemote",
           "-Dorg.slf4j.simpleLogger.showDateTime=true",
           "-Dorg.slf4j.simpleLogger.dateTimeFormat=HH:mm:ss.SSS");
 
@@ -82,7 +77,8 @@ public final class ConnectWorker implements AutoCloseable {
   /** The test's module must depend on {@code pgchute-worker-oldest}. */
   public ConnectWorker onOldestKafka() {
     release = "oldest";
-    return this;
+    // The plugin is compiled against a later Kafka, and the verifier finds what this one lacks.
+    return withJvmOption("-XX:+BytecodeVerificationRemote");
   }
 
   /** Starts it, or starts it again on the same port, and waits until it has joined its cluster. */
@@ -173,6 +169,7 @@ public final class ConnectWorker implements AutoCloseable {
     Path classPath = Shipped.root().resolve("workers/" + release + "/target/classpath.txt");
     List<String> command = new ArrayList<>();
     command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+    command.addAll(BriefJvm.OPTIONS);
     command.addAll(jvm);
     command.addAll(List.of("-cp", Files.readString(classPath).strip(), MAIN));
     command.add(writeSettings().toString());
